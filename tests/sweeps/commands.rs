@@ -151,8 +151,10 @@ fn both_papers_get_their_figures_and_tables() {
     let first = "figure-3 figure-4 figure-5 figure-6 figure-7 figure-8 figure-9 end-positions motor-cap effects";
     let first =
         (first, "claims table-3 table-4 table-5 table-6 arrow-of-complexity tests champions audit");
-    let second =
-        ("figure-2 figure-3-left figure-3-right hypervolume", "claims table-iii effects champions");
+    let second = (
+        "figure-2 figure-3-left figure-3-right hypervolume",
+        "claims table-iii effects champions audit",
+    );
     for (out, (figures, tables)) in [("first", first), ("second", second)] {
         succeed(&mut morphevo(folder, &["report", out, "--set", "resamples=100"]));
         let report = folder.join(out).join("report");

@@ -18,6 +18,7 @@ mod cones;
 mod contacts;
 mod controller;
 mod drive;
+mod overlap;
 mod pack;
 mod pairs;
 mod plane;

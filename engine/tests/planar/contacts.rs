@@ -102,6 +102,28 @@ fn shapes(arena: &Arena, state: &State) -> Vec<Shape> {
 }
 
 #[test]
+fn the_deepest_overlap_is_that_of_the_worst_pair_or_wall() {
+    let arena = arena(2, &[1, 3]);
+    let mut random = morphevo_engine::Random::stream(1, "overlaps", 0, 0);
+    for _ in 0..300 {
+        let [x, y] = [0; 2].map(|_| [1.0, 20.0, 39.0][random.index(3)]);
+        let [a, b, c, d] = [0; 4].map(|_| {
+            let [east, north] = [0; 2].map(|_| random.between(-1.0, 1.0));
+            at(x + east, y + north, random.between(-PI, PI))
+        });
+        let state = State::start(&[a, b], &[c, d]);
+        let (shapes, mut expected) = (shapes(&arena, &state), 0.0_f64);
+        for (index, shape) in shapes.iter().enumerate() {
+            let spans = [DVec2::X, DVec2::Y].map(|axis| shape.span(axis));
+            let walls = spans.map(|(low, high)| (high - 40.0).max(-low));
+            let pairs = shapes[..index].iter().map(|other| shape.overlap(other));
+            expected = pairs.chain(walls).fold(expected, f64::max);
+        }
+        assert!((state.deepest_overlap(&arena) - expected).abs() < 1e-6, "{state:?}");
+    }
+}
+
+#[test]
 fn in_a_crowd_nothing_overlaps_for_long_or_leaves_the_arena() {
     const DEEP: f64 = 0.02;
     let (mut touches, mut deepest, mut longest) = (0, 0.0_f64, 0);

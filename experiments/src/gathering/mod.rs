@@ -2,6 +2,7 @@
 //! zone, with or without a cost on complexity (Nagar, Furman and Nitschke, 2019).
 
 mod arena;
+mod audit;
 mod controller_file;
 mod morphology;
 mod recorder;
@@ -15,7 +16,7 @@ pub use settings::Settings;
 
 use crate::recording::Recording;
 use crate::settings::Invalid;
-use crate::study::{Offspring, Outcome, RobotFile, Study, Trial, Workload};
+use crate::study::{Finding, Offspring, Outcome, RobotFile, Study, Trial, Workload};
 use crate::{Result, Table};
 use morphevo_engine::evolution::Population;
 use morphevo_engine::evolution::neat::{Neat, Standing};
@@ -210,6 +211,13 @@ impl Study for Gathering {
 
     fn tables(&self, population: &Population, _: &History) -> Vec<(&'static str, Table)> {
         vec![("pareto.csv", Front::new(population, self.full_score()).table())]
+    }
+
+    fn audit(&self, controller: &Controller) -> Vec<Finding> {
+        match self.settings.score.signal {
+            Signal::Task => audit::audit(self, controller),
+            Signal::Noise => Vec::new(),
+        }
     }
 
     fn recognises(text: &str) -> bool {

@@ -2,18 +2,15 @@
 
 use super::course::{Course, worst};
 use super::robot::Robot;
+use crate::study::audit::{KEPT_WHEN_REFINED, REFINEMENT, Sample};
 use crate::study::{Finding, Trial};
 use morphevo_engine::articulated::{Physics, Simulation, Strain};
 use rayon::prelude::*;
 
 /// How many times each start is perturbed. With the plain trial, these fill whole packs.
 const ROUNDS: u32 = 31;
-/// How many fine steps stand for one.
-const REFINEMENT: u32 = 4;
 /// The share of its score that a gait must keep under perturbed starts.
 const KEPT_WHEN_PERTURBED: f64 = 0.5;
-/// The share of that which it must keep at the finer step.
-const KEPT_WHEN_REFINED: f64 = 0.8;
 /// A loss of score below this is of no interest, in m: about the length of one part.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
 /// Half the thickness of a brick, in mm.
@@ -31,35 +28,27 @@ pub(super) fn audit(course: &Course, robot: &Robot) -> Vec<Finding> {
     findings
 }
 
-fn finding(name: &'static str, value: f64, flag: Option<&str>) -> Finding {
-    Finding { name, value, flag: flag.map(str::to_owned) }
-}
-
 fn audit_scores(course: &Course, robot: &Robot) -> Vec<Finding> {
     let (coarse, fine) = (scores(course, robot), scores(&refine(course), robot));
     let (score, perturbed, refined) = (coarse[0], Sample::of(&coarse[1..]), Sample::of(&fine[1..]));
     let diverged = coarse.iter().chain(&fine).filter(|score| score.is_nan()).count();
-    // Gaits are chaotic, so a loss counts only if it is beyond two standard errors too.
-    let falls_short = |before: f64, after: f64, kept: f64, error: f64| {
-        before - after > (before.abs() * (1.0 - kept)).max(NEGLIGIBLE_LOSS).max(2.0 * error)
-    };
-    let is_lucky = falls_short(score, perturbed.mean, KEPT_WHEN_PERTURBED, perturbed.error());
-    let error = libm::hypot(perturbed.error(), refined.error());
-    let needs_step = falls_short(perturbed.mean, refined.mean, KEPT_WHEN_REFINED, error);
+    let is_lucky =
+        perturbed.falls_short_of(&Sample::exactly(score), KEPT_WHEN_PERTURBED, NEGLIGIBLE_LOSS);
+    let needs_step = refined.falls_short_of(&perturbed, KEPT_WHEN_REFINED, NEGLIGIBLE_LOSS);
     vec![
-        finding("score_m", score, None),
-        finding(
+        Finding::new("score_m", score, None),
+        Finding::new(
             "perturbed_score_m",
             perturbed.mean,
             is_lucky.then_some("the score is luck: moving the start by 0.1 mm loses over half"),
         ),
-        finding("perturbed_deviation_m", perturbed.deviation, None),
-        finding(
+        Finding::new("perturbed_deviation_m", perturbed.deviation, None),
+        Finding::new(
             "fine_step_score_m",
             refined.mean,
             needs_step.then_some("the gait needs the coarse step: a finer one loses over a fifth"),
         ),
-        finding(
+        Finding::new(
             "diverged_trials",
             diverged as f64,
             (diverged > 0).then_some("the solver diverged"),
@@ -73,19 +62,19 @@ fn audit_strain(strain: &Strain) -> [Finding; 5] {
     let gains_energy =
         strain.energy_gained > NEGLIGIBLE_ENERGY.max(ENERGY_LIMIT * strain.motor_work);
     [
-        finding(
+        Finding::new(
             "worst_penetration_mm",
             penetration,
             (penetration > PENETRATION_LIMIT).then_some("a part sinks in by over half a brick"),
         ),
-        finding(
+        Finding::new(
             "torque_over_cap_percent",
             over_cap,
             (over_cap > OVER_CAP_LIMIT).then_some("motors are often stronger than their cap"),
         ),
-        finding("worst_torque_of_cap", strain.worst_torque, None),
-        finding("motor_work_j", strain.motor_work, None),
-        finding(
+        Finding::new("worst_torque_of_cap", strain.worst_torque, None),
+        Finding::new("motor_work_j", strain.motor_work, None),
+        Finding::new(
             "energy_gained_j",
             strain.energy_gained,
             gains_energy.then_some("the robot gains energy that its motors did not give"),
@@ -148,25 +137,4 @@ fn strain(course: &Course, robot: &Robot) -> Strain {
         ..if (b.energy_gained, b.motor_work) > (a.energy_gained, a.motor_work) { b } else { a }
     };
     strains.into_iter().reduce(merge).unwrap_or_default()
-}
-
-/// The scores of the rounds that did not diverge.
-struct Sample {
-    count: f64,
-    mean: f64,
-    deviation: f64,
-}
-
-impl Sample {
-    fn of(scores: &[f64]) -> Self {
-        let sound = scores.iter().filter(|score| !score.is_nan());
-        let count = sound.clone().count() as f64;
-        let mean = sound.clone().sum::<f64>() / count;
-        let squares: f64 = sound.map(|score| (score - mean) * (score - mean)).sum();
-        Self { count, mean, deviation: (squares / (count - 1.0)).sqrt() }
-    }
-
-    fn error(&self) -> f64 {
-        self.deviation / self.count.sqrt()
-    }
 }

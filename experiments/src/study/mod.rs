@@ -1,15 +1,17 @@
 //! The one trait that a study implements, and the types through which the rest sees it.
 
+pub(crate) mod audit;
 mod catalog;
 mod evolution;
 mod experiment;
 mod outcome;
 
+pub use audit::Finding;
 pub(crate) use catalog::Blueprint;
 pub use catalog::Catalog;
 pub use evolution::{Evolution, Member, Summary};
 pub use experiment::{Experiment, RobotFile};
-pub use outcome::{Finding, Outcome, Trial, Workload};
+pub use outcome::{Outcome, Trial, Workload};
 
 use crate::recording::Recording;
 use crate::settings::{Assignment, Invalid, Setting};

@@ -66,17 +66,6 @@ impl Outcome {
     }
 }
 
-/// One line of an audit.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    /// A column name, with its unit, such as `worst_penetration_mm`.
-    pub name: &'static str,
-    /// What was measured.
-    pub value: f64,
-    /// Why the value casts doubt on the score, if it does.
-    pub flag: Option<String>,
-}
-
 /// A fixed batch of trials for `morphevo bench`.
 #[derive(Clone, Debug)]
 pub struct Workload {
