@@ -21,9 +21,31 @@ fn a_walker_repeats_its_score_under_its_runs_settings_however_they_are_given() {
     let score =
         |arguments: &str| column(&bench.succeed(&format!("eval --csv {arguments}")), "score");
     assert_eq!(score("run/best.json --env run/config.toml"), best);
+    assert_eq!(score("run/best.json --env run"), best);
+    assert_eq!(score("run/best.json --env ./run/"), best);
     assert_eq!(score("run/best.json --env part.toml"), best);
     assert_eq!(score("windows.json --env 4 --set trial_seconds=0.4"), best);
     assert_ne!(score("run/best.json --env part.toml --set environment=6"), best);
+}
+
+#[test]
+fn a_champion_without_conditions_gets_the_way_to_those_of_its_run() {
+    let bench = Workbench::new();
+    bench.succeed(&run(LOCOMOTION, 1, "run"));
+    let warnings = |line| String::from_utf8(bench.command(line).output().unwrap().stderr).unwrap();
+    assert!(warnings("eval run/best.json").contains("add `--env run/config.toml`"));
+    assert_eq!(warnings("eval run/best.json --env 1"), "");
+}
+
+#[test]
+fn an_environments_name_comes_before_a_run_of_that_name() {
+    let bench = Workbench::new();
+    let score = |conditions: &str| bench.succeed(&format!("eval run/best.json --csv {conditions}"));
+    bench.succeed(&run(LOCOMOTION, 1, "run"));
+    let slippery = score("--env 6 --set trial_seconds=0.4");
+    bench.succeed(&run(LOCOMOTION, 1, "6"));
+    assert_eq!(score("--env 6 --set trial_seconds=0.4"), slippery);
+    assert_ne!(score("--env ./6"), slippery);
 }
 
 #[test]

@@ -143,3 +143,18 @@ fn a_second_process_is_refused_while_the_first_lives_but_can_watch_it() {
     drop(first);
     bench.succeed(&run(LOCOMOTION, generations_saved(&bench, "shared") + 1, "shared"));
 }
+
+#[test]
+fn a_runs_folder_is_enough_to_go_on_with_it() {
+    let bench = Workbench::new();
+    bench.succeed(&run(LOCOMOTION, 3, "whole"));
+    bench.succeed(&run(LOCOMOTION, 2, "part"));
+    bench.succeed("run part --set generations=3");
+    bench.succeed("run part --out copy");
+    bench.assert_holds("part", &bench.files("whole"));
+    bench.assert_holds("copy", &bench.files("whole"));
+    assert_eq!(bench.succeed("config part"), bench.text("whole/config.toml"));
+    bench.refuse("run part --set cost=true", &["other settings", "nothing was changed"]);
+    bench.refuse("run .", &["`.` is a folder"]);
+    bench.refuse("sweep . --dry-run", &["`.` is a folder", "design.toml"]);
+}

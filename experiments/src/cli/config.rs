@@ -1,13 +1,13 @@
 //! `morphevo config`.
 
-use super::options::Overrides;
+use super::options::{Overrides, settings_source};
 use super::terminal;
 use crate::sweep::{self, Design};
 use crate::{Catalog, Result};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A run or sweep preset, a TOML file, or a RoboGen simulator or evolution conf
+    /// A run or sweep preset, a TOML file, a run's folder, or a RoboGen simulator or evolution conf
     #[arg(value_name = "PRESET|FILE")]
     source: String,
     #[command(flatten)]
@@ -20,7 +20,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         return terminal::print(design.checked()?.to_toml());
     }
     let mut omissions = Vec::new();
-    let config = catalog.translate(&arguments.source, &mut omissions);
+    let config = catalog.translate(&settings_source(catalog, &arguments.source), &mut omissions);
     terminal::warn(omissions);
     let config = config?.with(&arguments.overrides.all())?;
     config.experiment()?;

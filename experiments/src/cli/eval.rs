@@ -37,12 +37,17 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         terminal::warn(experiment.check(robot)?);
     }
 
+    terminal::warn(arguments.conditions.overlooked_run(&robots[0]));
+
     if arguments.audit {
         let audits = arguments.threads.install(|| {
             robots.par_iter().map(|robot| experiment.audit(robot)).collect::<Result<Vec<_>>>()
         })?;
         if audits[0].is_empty() {
-            return Err(Error::input(format!("the {} study has no audit", config.study())));
+            return Err(Error::input(format!(
+                "the {} study has no audit for these settings",
+                config.study()
+            )));
         }
         return terminal::print(match arguments.csv {
             true => audit_table(&robots, &audits).to_csv(),

@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use crate::replay::is_snapshot;
+use crate::run::RunFolder;
 use crate::settings::{Assignment, Config, Origin};
 use crate::study::RobotFile;
 use crate::{Catalog, Error, Result};
@@ -23,15 +24,21 @@ impl Overrides {
             self.seed.map(|seed| Assignment::new("seed", seed, Origin::Argument("--seed".into())));
         self.assignments.iter().cloned().chain(seed).collect()
     }
-
-    /// A preset's or file's settings, with these on top.
-    pub fn load(&self, catalog: &Catalog, source: &str) -> Result<Config> {
-        catalog.load(source)?.with(&self.all())
-    }
 }
 
 fn is_preset(catalog: &Catalog, name: &str) -> bool {
     catalog.presets().iter().any(|preset| preset.eq_ignore_ascii_case(name))
+}
+
+/// The run whose folder `name` is, unless a preset has that name.
+pub fn named_run(catalog: &Catalog, name: &str) -> Option<RunFolder> {
+    let is_preset = is_preset(catalog, name) || crate::sweep::is_preset(name);
+    Some(RunFolder::new(name)).filter(|folder| !is_preset && folder.config().is_file())
+}
+
+/// `name`, or the settings file of the run whose folder it is.
+pub fn settings_source(catalog: &Catalog, name: &str) -> String {
+    named_run(catalog, name).map_or(name.into(), |run| run.config().to_string_lossy().into_owned())
 }
 
 fn is_file_name(name: &str) -> bool {
@@ -70,7 +77,7 @@ pub fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> Result<R> + Send)
 /// The conditions under which a robot file is tried.
 #[derive(clap::Args)]
 pub struct Conditions {
-    /// An environment's name, a preset, or a settings file such as a run's config.toml
+    /// An environment's name, a preset, a settings file, or a run's folder
     #[arg(long, value_name = "NAME|FILE")]
     env: Option<String>,
     /// A RoboGen obstacle file
@@ -89,13 +96,27 @@ impl Conditions {
         self.env.is_some() || !self.assignments().is_empty()
     }
 
+    /// A warning if `robot` is in a run's folder and no conditions are given, since one would
+    /// expect those of its run.
+    pub fn overlooked_run(&self, robot: &RobotFile) -> Option<String> {
+        let settings = RunFolder::new(robot.path.parent()?).config();
+        (!self.are_given() && settings.is_file()).then(|| {
+            let path = settings.display();
+            format!("these are the default conditions; for those of its run, add `--env {path}`")
+        })
+    }
+
     /// The settings for `robot`: its study's defaults, with these options on top.
     pub fn config(&self, catalog: &Catalog, robot: &RobotFile) -> Result<Config> {
         let config = match (catalog.recognise(robot), self.env.as_deref()) {
             (Ok(study), _) => self.over(catalog, catalog.load(study)?)?,
             // A study need not recognise its robots if the user names its settings.
-            (Err(_), Some(source)) if is_preset(catalog, source) || is_file_name(source) => {
-                catalog.load(source)?.with(&self.assignments())?
+            (Err(_), Some(source))
+                if is_preset(catalog, source)
+                    || Path::new(source).exists()
+                    || is_file_name(source) =>
+            {
+                catalog.load(&settings_source(catalog, source))?.with(&self.assignments())?
             }
             (Err(unknown), _) => return Err(unknown),
         };
@@ -105,11 +126,20 @@ impl Conditions {
 
     /// `base` with these options on top. A preset, or a file that names one, replaces it.
     pub fn over(&self, catalog: &Catalog, base: Config) -> Result<Config> {
-        let config = match self.env.as_deref() {
-            Some(preset) if is_preset(catalog, preset) => catalog.load(preset),
-            Some(file) if is_file_name(file) => catalog.load_over(base, Path::new(file)),
-            name => {
-                base.with(&name.map(|name| Assignment::from_option("--env", "environment", name)))
+        let Some(name) = self.env.as_deref() else {
+            return base.with(&self.assignments());
+        };
+        let source = settings_source(catalog, name);
+        let from_file = |base| catalog.load_over(base, Path::new(&source));
+        let config = if is_preset(catalog, name) {
+            catalog.load(name)
+        } else if is_file_name(name) {
+            from_file(base)
+        } else {
+            // Runs are often named after their environments, so the environment comes first.
+            match base.clone().with(&[Assignment::from_option("--env", "environment", name)]) {
+                Err(_) if source != name => from_file(base),
+                named => named,
             }
         };
         config?.with(&self.assignments())

@@ -1,6 +1,6 @@
 //! `morphevo run`.
 
-use super::options::{Overrides, Threads};
+use super::options::{Overrides, Threads, named_run, settings_source};
 use super::terminal::{self, Progress};
 use crate::run::{self, Checkpoint, Ending, RunFolder};
 use crate::settings::Config;
@@ -12,8 +12,8 @@ use std::sync::atomic::Ordering;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// locomotion, locomotion-as-published, gathering, or a settings file
-    #[arg(value_name = "PRESET|FILE.toml")]
+    /// locomotion, locomotion-as-published, gathering, a settings file, or the folder of a run to go on with
+    #[arg(value_name = "PRESET|FILE.toml|DIR")]
     source: String,
     #[command(flatten)]
     overrides: Overrides,
@@ -31,10 +31,12 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
             "`{name}` is many runs; use `morphevo sweep {name} --out DIR`"
         )));
     }
-    let config = arguments.overrides.load(catalog, &arguments.source)?;
+    let source = &arguments.source;
+    let config =
+        catalog.load(&settings_source(catalog, source))?.with(&arguments.overrides.all())?;
     let score_label = config.experiment()?.score_label();
-    let folder =
-        RunFolder::new(arguments.out.unwrap_or_else(|| default_folder(&arguments.source, &config)));
+    let folder = (arguments.out.map(RunFolder::new).or_else(|| named_run(catalog, source)))
+        .unwrap_or_else(|| RunFolder::new(default_folder(source, &config)));
     let stop = terminal::stop_flag()?;
 
     let mut progress: Option<Progress> = None;

@@ -27,7 +27,8 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         terminal::print(format_args!("{}\n", table.to_text()))?;
     }
     let totals = State::NAMES.map(|name| format!("{} {name}", count(&runs, name)));
-    terminal::print(format_args!("{} runs: {}\n", runs.len(), totals.join(", ")))
+    let plural = if runs.len() == 1 { "" } else { "s" };
+    terminal::print(format_args!("{} run{plural}: {}\n", runs.len(), totals.join(", ")))
 }
 
 fn count(runs: &[(Run, State)], name: &str) -> u32 {

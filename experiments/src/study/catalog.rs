@@ -136,7 +136,9 @@ impl Catalog {
             return preset;
         }
         let path = origin.folder().join(source);
-        if !path.exists() || path.is_dir() {
+        if path.is_dir() {
+            return Err(origin.error(format!("`{source}` is a folder; name a settings file")));
+        } else if !path.exists() {
             let hint = suggest(source, self.presets());
             return Err(origin.error(format!("`{source}` is neither a preset nor a file{hint}")));
         } else if depth > EXTENDS_LIMIT {

@@ -97,7 +97,10 @@ impl Loader<'_> {
                 .resolve(Path::new(name), Assignment::parse_document(Path::new(name), text)?);
         } else if self.catalog.presets().into_iter().any(is_source) {
             return self.catalog.load(source).map(Design::new);
-        } else if !path.exists() || path.is_dir() {
+        } else if path.is_dir() {
+            let advice = "name a settings file, such as a sweep's design.toml";
+            return Err(origin.error(format!("`{source}` is a folder; {advice}")));
+        } else if !path.exists() {
             let presets = PRESETS.iter().map(|(name, _)| *name).chain(self.catalog.presets());
             let hint = suggest(source, presets);
             return Err(origin.error(format!("`{source}` is neither a preset nor a file{hint}")));
