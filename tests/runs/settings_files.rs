@@ -148,3 +148,21 @@ fn a_sweep_preset_is_printed_by_config_and_sent_on_by_run() {
     assert_says(&bench.succeed("config gathering-study"), &["runs = 20", "[factors]"]);
     bench.refuse("run gathering-study", &["morphevo sweep gathering-study"]);
 }
+
+#[test]
+fn a_seed_robot_whose_kept_brain_locks_its_motors_gets_a_warning() {
+    let bench = Workbench::new();
+    bench.write("stiff.txt", "0 E Core 0\n 0 I Hip 0\n\nHip 0 Oscillator 0 0 1\n");
+    let settings = "locomotion --set population=2 --set generations=1 --set trial_seconds=0.1 \
+                    --set body.seed_robot=stiff.txt --set brain.encoding=direct";
+    let warnings = |line: String| {
+        let output = bench.command(&line).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let text = String::from_utf8(output.stderr).unwrap();
+        text.matches("body.seed_robot: an oscillator on `Hip` has period 0").count()
+    };
+    assert_eq!(warnings(format!("run {settings}")), 0);
+    assert_eq!(warnings(format!("run {settings} --set direct.keep_seed_brain=true")), 1);
+    let factors = "--factor direct.keep_seed_brain=false,true --factor cost=false,true";
+    assert_eq!(warnings(format!("sweep {settings} {factors} --runs 1 --out sweep")), 1);
+}

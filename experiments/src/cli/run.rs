@@ -34,7 +34,9 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let source = &arguments.source;
     let config =
         catalog.load(&settings_source(catalog, source))?.with(&arguments.overrides.all())?;
-    let score_label = config.experiment()?.score_label();
+    let experiment = config.experiment()?;
+    let score_label = experiment.score_label();
+    terminal::warn(experiment.warnings());
     let folder = (arguments.out.map(RunFolder::new).or_else(|| named_run(catalog, source)))
         .unwrap_or_else(|| RunFolder::new(default_folder(source, &config)));
     let stop = terminal::stop_flag()?;

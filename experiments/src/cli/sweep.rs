@@ -85,6 +85,7 @@ fn factor(argument: &str) -> Result<Assignment> {
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let design = design(&arguments, catalog)?;
+    terminal::warn(design.warnings()?);
     let empty;
     let folder = SweepFolder::new(match &arguments.out {
         Some(out) => out,

@@ -131,12 +131,14 @@ impl Study for Locomotion {
 
     fn read_robot(&self, file: &RobotFile, warnings: &mut Vec<String>) -> Result<Robot> {
         let design = Design::parse(&file.path, &file.text, warnings)?;
-        if let Some((first, second)) = design.body().intersection() {
-            let (path, parts) = (file.path.display(), design.body().parts());
-            let (first, second) = (&parts[first].name, &parts[second].name);
-            warnings.push(format!("{path}: parts `{first}` and `{second}` intersect as assembled"));
-        }
+        warnings.extend(design.intersection_warning(&file.path));
         Ok(self.assemble(design))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (seed, name) = (self.settings().body.seed_robot.design(), Path::new("body.seed_robot"));
+        let stall = seed.stall_warning(name).filter(|_| self.settings().direct.keep_seed_brain);
+        stall.into_iter().chain(seed.intersection_warning(name)).collect()
     }
 
     fn write_robot(&self, robot: &Robot) -> String {

@@ -51,6 +51,8 @@ pub trait Experiment: Send + Sync {
     fn evaluate(&self, robots: &[RobotFile], trials: &[Trial]) -> Result<Vec<Vec<Outcome>>>;
     /// [`Study::record`].
     fn record(&self, robot: &RobotFile, trial: Trial) -> Result<(Outcome, Option<Recording>)>;
+    /// [`Study::warnings`].
+    fn warnings(&self) -> Vec<String>;
     /// [`Study::audit`].
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>>;
     /// [`Study::export`].
@@ -111,6 +113,10 @@ impl<S: Study> Experiment for Configured<S> {
 
     fn record(&self, robot: &RobotFile, trial: Trial) -> Result<(Outcome, Option<Recording>)> {
         Ok(self.0.record(&self.read(robot)?, trial))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
     }
 
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>> {

@@ -128,6 +128,11 @@ pub trait Study: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// What is odd but usable in the settings. `run` and `sweep` print it before they start.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Tests whether a robot's score lives off the solver's approximations.
     fn audit(&self, _: &Self::Robot) -> Vec<Finding> {
         Vec::new()

@@ -3,6 +3,7 @@
 use super::{Analysis, Factor};
 use crate::settings::{Assignment, Config, Origin, Value, suggest};
 use crate::{Error, Result};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::Value as Toml;
 
@@ -148,6 +149,13 @@ impl Design {
             }
         }
         Ok(self)
+    }
+
+    /// The warnings of all conditions, each once. Those that cannot run are left to [`Self::checked`].
+    pub fn warnings(&self) -> Result<BTreeSet<String>> {
+        self.check_size()?;
+        let experiment = |condition| self.config(Run { condition, replicate: 0 })?.experiment();
+        Ok((0..self.conditions()).flat_map(experiment).flat_map(|one| one.warnings()).collect())
     }
 
     /// The place among the factors of the setting `key`.

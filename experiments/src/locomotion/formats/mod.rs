@@ -29,15 +29,23 @@ impl Design {
             true => robot_json::read(path, text, warnings)?,
             false => robot_text::read(path, text, warnings)?,
         };
-        if let Some(part) = design.stalled_oscillator() {
-            warnings.push(format!(
-                "{}: an oscillator on `{}` has period 0; as in RoboGen, its motor and those of all \
-                 sigmoid neurons are locked",
-                path.display(),
-                part.name
-            ));
-        }
+        warnings.extend(design.stall_warning(path));
         Ok(design)
+    }
+
+    pub(super) fn stall_warning(&self, path: &Path) -> Option<String> {
+        Some(format!(
+            "{}: an oscillator on `{}` has period 0; as in RoboGen, its motor and those of all \
+             sigmoid neurons are locked",
+            path.display(),
+            self.stalled_oscillator()?.name
+        ))
+    }
+
+    pub(super) fn intersection_warning(&self, path: &Path) -> Option<String> {
+        let (first, second) = self.body().intersection()?;
+        let [first, second] = [first, second].map(|part| &self.body().parts()[part].name);
+        Some(format!("{}: parts `{first}` and `{second}` intersect as assembled", path.display()))
     }
 
     /// RoboGen's JSON form, from which [`Design::parse`] gives the same design.
