@@ -8,11 +8,12 @@ sweep=$1
 target=$(dirname "$0")/$2
 
 mkdir -p "$target/figures"
-cp "$sweep/report/runs.csv" "$sweep/report/tables/claims.csv" "$target"
+cp "$sweep/report/runs.csv" "$target"
 cp "$sweep"/report/figures/*.svg "$target/figures"
-if [[ -f $sweep/report/tables/audit.csv ]]; then
-    cp "$sweep/report/tables/audit.csv" "$target"
-fi
+# One run a condition gives no claims, and the noise control no audit.
+for table in "$sweep"/report/tables/{claims,audit}.csv; do
+    if [[ -f $table ]]; then cp "$table" "$target"; fi
+done
 
 mkdir -p "$target/champions"
 (cd "$sweep/runs" && find . -path '*/seed=1/best.json') | while read -r champion; do
