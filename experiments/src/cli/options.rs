@@ -126,20 +126,18 @@ impl Conditions {
 
     /// `base` with these options on top. A preset, or a file that names one, replaces it.
     pub fn over(&self, catalog: &Catalog, base: Config) -> Result<Config> {
-        let Some(name) = self.env.as_deref() else {
-            return base.with(&self.assignments());
-        };
-        let source = settings_source(catalog, name);
-        let from_file = |base| catalog.load_over(base, Path::new(&source));
-        let config = if is_preset(catalog, name) {
-            catalog.load(name)
-        } else if is_file_name(name) {
-            from_file(base)
-        } else {
+        let load_over =
+            |base, name| catalog.load_over(base, Path::new(&settings_source(catalog, name)));
+        let config = match self.env.as_deref() {
+            None => Ok(base),
+            Some(preset) if is_preset(catalog, preset) => catalog.load(preset),
+            Some(file) if is_file_name(file) => load_over(base, file),
             // Runs are often named after their environments, so the environment comes first.
-            match base.clone().with(&[Assignment::from_option("--env", "environment", name)]) {
-                Err(_) if source != name => from_file(base),
-                named => named,
+            Some(name) => {
+                match base.clone().with(&[Assignment::from_option("--env", "environment", name)]) {
+                    Err(_) if named_run(catalog, name).is_some() => load_over(base, name),
+                    named => named,
+                }
             }
         };
         config?.with(&self.assignments())
