@@ -3,7 +3,7 @@
 use crate::setup::{SMALL, config, mean, reference_file};
 use morphevo::study::{Finding, Trial};
 
-/// The longest step that the solver takes.
+/// Nearly the longest step that the solver takes.
 const COARSE: &str = "arena.time_step = 0.49\nsteps = 100";
 const CROWD: &str = "robots.count = 40\nblocks.counts = [12, 4, 0]\narena.zone = [3, 1.5]";
 
