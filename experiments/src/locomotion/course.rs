@@ -1,8 +1,9 @@
 //! The course that robots run: its world, starts and clock, and how a run on it is scored.
 
 use super::complexity::Complexity;
+use super::physics_settings::{FrictionShape, PhysicsSettings};
 use super::robot::{PartKind, Robot};
-use super::settings::{CostPaidIn, FrictionShape, PhysicsSettings, Settings, Task};
+use super::settings::{CostPaidIn, Settings, Task};
 use super::terrain::terrain;
 use crate::settings::Invalid;
 use crate::study::{Outcome, Trial};

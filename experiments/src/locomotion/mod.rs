@@ -19,16 +19,19 @@ mod consistency;
 mod course;
 mod formats;
 mod genome;
+mod physics_settings;
 mod record;
 mod robot;
 mod search;
 mod settings;
 mod terrain;
+mod workloads;
 
 pub use complexity::Complexity;
 pub use formats::mjcf::to_mjcf;
 pub use formats::scene::{Friction, Lights, OBSTACLE_LIMIT, Obstacles, Starts};
 pub use genome::{CPPN_INPUTS, CPPN_OUTPUTS, Genome, SeedRobot, paint};
+pub use physics_settings::{FrictionShape, PhysicsSettings, WorldSettings};
 pub use robot::{
     Body, BodyError, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT, Parameter,
     Part, PartKind, Piece, Placement, Port, Robot,
@@ -200,16 +203,6 @@ impl Study for Locomotion {
     }
 
     fn workloads() -> Vec<Workload> {
-        let evolved = |name, environment, golden_hash| Workload {
-            name,
-            settings: vec!["generations=5", environment],
-            robots: Vec::new(),
-            trials: 4,
-            golden_hash: Some(golden_hash),
-        };
-        vec![
-            evolved("evolved walkers on flat ground", "environment=1", 0xcedc_68d8_c477_20ce),
-            evolved("evolved walkers among obstacles", "environment=7", 0xc0a6_1507_f1de_7507),
-        ]
+        workloads::all()
     }
 }

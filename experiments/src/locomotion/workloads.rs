@@ -1,0 +1,17 @@
+//! What `morphevo bench` times, and the hashes that every machine must give.
+
+use crate::study::Workload;
+
+pub(super) fn all() -> Vec<Workload> {
+    let evolved = |name, environment, golden_hash| Workload {
+        name,
+        settings: vec!["generations=5", environment],
+        robots: Vec::new(),
+        trials: 4,
+        golden_hash: Some(golden_hash),
+    };
+    vec![
+        evolved("evolved walkers on flat ground", "environment=1", 0xcedc_68d8_c477_20ce),
+        evolved("evolved walkers among obstacles", "environment=7", 0xc0a6_1507_f1de_7507),
+    ]
+}
