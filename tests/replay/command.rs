@@ -81,6 +81,20 @@ fn other_conditions_are_laid_over_the_stored_settings() {
 }
 
 #[test]
+fn a_page_says_when_its_progress_curves_are_of_other_conditions() {
+    let bench = Workbench::new();
+    bench.succeed(&run(LOCOMOTION, 1, "run"));
+    let page = |conditions: &str| {
+        bench.succeed(&format!("replay run {conditions} --out page.html --force"));
+        bench.text("page.html")
+    };
+    let own = "Progress under the run&#39;s own settings (Locomotion, environment 4,";
+    assert_says(&page("--env 7"), &["<h1>Locomotion, environment 7", own, "changes environment<"]);
+    assert_says(&page("--set trial_seconds=0.8"), &[own, "changes trial_seconds<"]);
+    assert_says(&page("--env 4"), &["<h3>Progress</h3>"]);
+}
+
+#[test]
 fn verifying_reports_the_first_step_that_differs() {
     for study in BOTH {
         let bench = Workbench::new();
@@ -202,6 +216,22 @@ fn impossible_requests_are_explained() {
         fail(bench.command("replay flier.snap --out a.mp4").env("PATH", bench.path("")));
     assert_says(&without_ffmpeg, &["`ffmpeg`", ".gif"]);
     assert_eq!(bench.files("").len(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_ffmpeg_without_h264_is_refused_and_not_left_to_choose_a_codec() {
+    let bench = with_flier();
+    // Like such an ffmpeg, it objects only if it is asked for the encoder.
+    let script = "#!/bin/sh\ncase \"$*\" in *libx264*) \
+                  echo \"Unknown encoder 'libx264'\" >&2; exit 1;; esac\n";
+    bench.write("script", script);
+    // A file that this process has just written may still be open in another test's child.
+    let mut install = std::process::Command::new("install");
+    crate::support::succeed(install.arg(bench.path("script")).arg(bench.path("ffmpeg")));
+    let mut command = bench.command("replay flier.snap --out a.mp4 --size 64x64");
+    assert_says(&fail(command.env("PATH", bench.path(""))), &["H.264", "libx264", ".gif"]);
+    assert!(!bench.path("a.mp4").exists());
 }
 
 #[test]

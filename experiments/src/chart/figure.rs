@@ -30,11 +30,16 @@ pub struct Figure {
 impl Figure {
     /// The figure as an SVG element 720 pixels wide, which can stand alone in a file or inside HTML.
     pub fn to_svg(&self) -> String {
-        let scales = self.scales();
-        let layout = self.layout(&scales);
+        self.to_svg_of_width(WIDTH)
+    }
+
+    /// The same, laid out for another width in pixels. Its type keeps its size.
+    pub(super) fn to_svg_of_width(&self, width: f64) -> String {
+        let scales = self.scales(width);
+        let layout = self.layout(&scales, width);
         let rows = self.panels.len().div_ceil(self.columns()) as f64;
         let height = (layout.legend + rows * layout.cell.1 + layout.border).ceil();
-        let size = (units(WIDTH) as u32, units(height) as u32);
+        let size = (units(width) as u32, units(height) as u32);
 
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
@@ -55,8 +60,8 @@ impl Figure {
         self.panels.first().filter(|_| self.shares_axes).map_or(0.0, |first| first.y.widest_name())
     }
 
-    fn scales(&self) -> Vec<(Scale, Scale)> {
-        let width = (WIDTH - self.gutter()) / self.columns() as f64 - 50.0;
+    fn scales(&self, figure_width: f64) -> Vec<(Scale, Scale)> {
+        let width = (figure_width - self.gutter()) / self.columns() as f64 - 50.0;
         let x_intervals = (width / 36.0).clamp(2.5, 8.0);
         let y_intervals = self.height.map_or(x_intervals, |height| (height / 28.0).clamp(4.0, 8.0));
         let scale = |panel: &Panel, sources: &[Panel]| {
@@ -71,19 +76,20 @@ impl Figure {
         }
     }
 
-    fn layout(&self, scales: &[(Scale, Scale)]) -> Layout {
+    fn layout(&self, scales: &[(Scale, Scale)], figure_width: f64) -> Layout {
         let (border, own_label) = if self.shares_axes { (LINE, 0.0) } else { (0.0, LINE) };
         let widest = scales.iter().map(|(_, y)| y.widest_label()).fold(0.0, f64::max);
         let has_titles = self.panels.iter().any(|panel| !panel.title.is_empty());
         let title = if has_titles { LINE + 4.0 } else { 8.0 };
         let left = widest - self.gutter() + 3.0 * TICK + own_label;
         let (below, right) = (LINE + 4.0 + own_label, 16.0);
-        let width = (WIDTH - border - self.gutter()) / self.columns() as f64;
+        let width = (figure_width - border - self.gutter()) / self.columns() as f64;
         let width = if self.height.is_none() { width.min(SQUARE_LIMIT) } else { width };
         let height = title + self.height.unwrap_or(width - left - right) + below;
-        let key_lines = legend::places(&self.keys).last().map_or(0.0, |place| place.1 + 1.0);
+        let key_lines =
+            legend::places(&self.keys, figure_width).last().map_or(0.0, |place| place.1 + 1.0);
         let legend = 4.0 + LINE * (key_lines + if self.colours.is_some() { 2.0 } else { 0.0 });
-        Layout { legend, border, cell: (width, height), title, left, below, right }
+        Layout { figure_width, legend, border, cell: (width, height), title, left, below, right }
     }
 
     fn draw(
@@ -96,12 +102,15 @@ impl Figure {
         canvas.fill(&WHITE)?;
         let marks = self.panels.iter().flat_map(|panel| &panel.marks);
         let colours = Axis::numbers("").scale(marks.filter_map(Mark::tile_value), 5.0);
-        legend::draw_keys(canvas, &self.keys)?;
+        legend::draw_keys(canvas, &self.keys, layout.figure_width)?;
         if let Some(ColourScale(quantity)) = &self.colours {
-            legend::draw_colour_bar(canvas, quantity, &colours, layout.legend - 2.0 * LINE)?;
+            let corner = (layout.figure_width / 2.0, layout.legend - 2.0 * LINE);
+            legend::draw_colour_bar(canvas, quantity, &colours, corner)?;
         }
         let width = layout.border + self.gutter() + self.columns() as f64 * layout.cell.0;
-        let grid = canvas.clone().shrink(at(((WIDTH - width) / 2.0, 0.0)), at((width, height)));
+        let grid = canvas
+            .clone()
+            .shrink(at(((layout.figure_width - width) / 2.0, 0.0)), at((width, height)));
         for (index, (panel, (x, y))) in self.panels.iter().zip(scales).enumerate() {
             let (cell, layout) = self.cell(&grid, layout, index);
             let is_named = self.gutter() == 0.0 || index % self.columns() == 0;

@@ -1,10 +1,8 @@
 //! The keys and the colour bar above a figure's panels.
 
 use super::axis::{Axis, Scale};
-use super::mark::{Mark, shade};
-use super::style::{
-    Canvas, Drawn, LINE, Style, TYPE_SIZE, WIDTH, at, font, label, printable, width_of,
-};
+use super::mark::{Mark, Point, shade};
+use super::style::{Canvas, Drawn, LINE, Style, TYPE_SIZE, at, font, label, printable, width_of};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -56,25 +54,25 @@ impl Key {
 }
 
 /// For each key, its left edge in pixels and its line. Keys that need several lines form columns.
-pub(super) fn places(keys: &[Key]) -> Vec<(f64, f64)> {
+pub(super) fn places(keys: &[Key], figure_width: f64) -> Vec<(f64, f64)> {
     let mut widths: Vec<f64> = keys.iter().map(|key| 44.0 + width_of(&label(key.text()))).collect();
     let mut per_line = widths.len().max(1);
-    if widths.iter().sum::<f64>() > WIDTH {
+    if widths.iter().sum::<f64>() > figure_width {
         let widest = widths.iter().copied().fold(0.0, f64::max);
-        let lines = widths.len().div_ceil(((WIDTH / widest) as usize).max(1));
+        let lines = widths.len().div_ceil(((figure_width / widest) as usize).max(1));
         per_line = widths.len().div_ceil(lines);
         widths.fill(widest);
     }
-    let start = 8.0 + (WIDTH - widths.iter().take(per_line).sum::<f64>()) / 2.0;
+    let start = 8.0 + (figure_width - widths.iter().take(per_line).sum::<f64>()) / 2.0;
     let place = |index: usize| {
         (start + widths[..index % per_line].iter().sum::<f64>(), (index / per_line) as f64)
     };
     (0..widths.len()).map(place).collect()
 }
 
-pub(super) fn draw_keys(canvas: &Canvas, keys: &[Key]) -> Drawn {
+pub(super) fn draw_keys(canvas: &Canvas, keys: &[Key], figure_width: f64) -> Drawn {
     let no_colours = Axis::numbers("").scale(std::iter::empty(), 1.0);
-    for (key, (left, line)) in keys.iter().zip(places(keys)) {
+    for (key, (left, line)) in keys.iter().zip(places(keys, figure_width)) {
         let middle = 2.0 + LINE * (line + 0.5);
         let sample = key.sample();
         let spots = sample.points().iter().map(|&(x, y)| at((left + x, middle + y))).collect();
@@ -85,9 +83,14 @@ pub(super) fn draw_keys(canvas: &Canvas, keys: &[Key]) -> Drawn {
     Ok(())
 }
 
-pub(super) fn draw_colour_bar(canvas: &Canvas, quantity: &str, colours: &Scale, top: f64) -> Drawn {
+pub(super) fn draw_colour_bar(
+    canvas: &Canvas,
+    quantity: &str,
+    colours: &Scale,
+    (left, top): Point,
+) -> Drawn {
     const STEPS: u32 = 48;
-    let place = |share: f64, down: f64| at((WIDTH / 2.0 + 240.0 * share, top + down));
+    let place = |share: f64, down: f64| at((left + 240.0 * share, top + down));
     for step in 0..STEPS {
         // Each step reaches the bar's end, so that no seams show between them.
         let corners = [place(f64::from(step) / f64::from(STEPS), 4.0), place(1.0, 16.0)];

@@ -26,6 +26,7 @@ pub struct Panel {
 
 /// The sizes that all cells of the grid share, in pixels.
 pub(super) struct Layout {
+    pub figure_width: f64,
     pub legend: f64,
     /// The room for labels of shared axes, to the left of the grid and below it.
     pub border: f64,

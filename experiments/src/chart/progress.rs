@@ -1,35 +1,32 @@
-//! The figure of one run's progress.
+//! The figures of one run's progress.
 
+use super::style::WIDTH;
 use super::{Axis, Figure, Key, Mark, Panel, Style};
-use crate::run::History;
 
-/// An SVG element with the best and mean score of a run, and its complexity, by generation.
-/// It is 720 pixels wide, has a white ground, and scales with CSS `max-width: 100%; height: auto`.
-pub fn progress(history: &History, score_label: &str) -> String {
-    let (best, mean, most) = (Style::nth(0), Style::nth(1), Style::nth(2));
-    let panel = |label: &str, lines: &[(&str, Style)]| {
+/// A line: its column in `generations.csv`, its name in the legend, and its place in the palette.
+type Line = (&'static str, &'static str, usize);
+
+const SCORES: [Line; 2] = [("best_score", "Best scorer", 0), ("mean_score", "Survivors' mean", 1)];
+const COMPLEXITIES: [Line; 3] = [
+    ("best_complexity", "Best scorer", 0),
+    ("mean_complexity", "Mean", 1),
+    ("max_complexity", "Greatest", 2),
+];
+
+/// Two SVG elements, with a run's score and its complexity by generation. `series` gives a column
+/// of `generations.csv`. Each is 360 pixels wide, so that a phone shows it at about its own size.
+pub fn progress(series: impl Fn(&str) -> Option<Vec<f64>>, score_label: &str) -> String {
+    let figure = |label: &str, lines: &[Line]| {
         let mut panel = Panel::new("", Axis::counts("Generation"), Axis::including(label, &[0.0]));
-        for &(column, style) in lines {
-            let values = history.series(column).unwrap_or_default();
-            panel.marks.push(Mark::Line((1..).map(f64::from).zip(values).collect(), style));
+        // The first line is drawn last, on top.
+        for &(column, _, style) in lines.iter().rev() {
+            let points = (1..).map(f64::from).zip(series(column).unwrap_or_default());
+            panel.marks.push(Mark::Line(points.collect(), Style::nth(style)));
         }
-        panel
+        let key = |&(_, name, style): &Line| Key::Line(name.into(), Style::nth(style));
+        let keys = lines.iter().map(key).collect();
+        Figure { panels: vec![panel], height: Some(200.0), keys, ..Figure::default() }
+            .to_svg_of_width(WIDTH / 2.0)
     };
-    let complexities =
-        [("max_complexity", most), ("mean_complexity", mean), ("best_complexity", best)];
-    let figure = Figure {
-        panels: vec![
-            panel(score_label, &[("mean_score", mean), ("best_score", best)]),
-            panel("Complexity", &complexities),
-        ],
-        columns: 2,
-        height: Some(200.0),
-        keys: vec![
-            Key::Line("Best scorer".into(), best),
-            Key::Line("Mean of the survivors".into(), mean),
-            Key::Line("Most complex survivor".into(), most),
-        ],
-        ..Figure::default()
-    };
-    figure.to_svg()
+    figure(score_label, &SCORES) + &figure("Complexity", &COMPLEXITIES)
 }

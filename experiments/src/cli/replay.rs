@@ -163,8 +163,10 @@ impl Arguments {
                 Source::Run(checkpoint, best) => {
                     let loaded =
                         pick.of_run(catalog, path, (&checkpoint, best.as_deref()), change)?;
-                    let curve = chart::progress(&checkpoint.history, &loaded[0].replay.score_label);
-                    harvest.progress_curves.push((qualified("Progress"), curve));
+                    let series = |name: &str| checkpoint.history.series(name);
+                    let curve = chart::progress(series, &loaded[0].replay.score_label);
+                    let heading = loaded[0].replay.progress_heading(&checkpoint.config);
+                    harvest.progress_curves.push((qualified(&heading), curve));
                     harvest.replays.extend(loaded.into_iter().map(titled));
                 }
             }

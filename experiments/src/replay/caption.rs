@@ -20,6 +20,42 @@ fn sentence_case(name: &str) -> String {
     name
 }
 
+/// Read as plain TOML, since this program may not know the study.
+fn settings(config: &str) -> toml::Table {
+    config.parse().unwrap_or_default()
+}
+
+fn headline_settings(config: &str) -> impl Iterator<Item = (&'static str, String)> {
+    let settings = settings(config);
+    HEADLINE_SETTINGS.into_iter().filter_map(move |key| {
+        let value = settings.get(key)?;
+        Some((key, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    })
+}
+
+fn headline(config: &str) -> String {
+    let phrase = |(key, value): (&str, String)| match (key, value.as_str()) {
+        ("study", _) => sentence_case(&value),
+        (_, "true") => format!("with {key}"),
+        (_, "false") => format!("no {key}"),
+        _ => format!("{key} {value}"),
+    };
+    headline_settings(config).map(phrase).collect::<Vec<_>>().join(", ")
+}
+
+/// The dotted names of the settings in `before` that have another value in `after`. One that only
+/// `after` has is newer than the run, and at its default.
+fn changed_settings(before: &toml::Table, after: &toml::Table) -> Vec<String> {
+    let changes = |(key, value): (&String, &toml::Value)| match (value, after.get(key)) {
+        (toml::Value::Table(before), Some(toml::Value::Table(after))) => {
+            changed_settings(before, after).iter().map(|name| format!("{key}.{name}")).collect()
+        }
+        (before, Some(after)) if before != after => vec![key.clone()],
+        _ => Vec::new(),
+    };
+    before.iter().flat_map(changes).collect()
+}
+
 impl Replay {
     /// Which trial this is, unless there is only the one.
     pub fn trial_note(&self) -> Option<String> {
@@ -49,24 +85,23 @@ impl Replay {
         format!("score {}, complexity {:.3}{trial}", self.score_text(), self.outcome.complexity)
     }
 
-    /// Read as plain TOML, since this program may not know the study.
-    fn headline_settings(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let settings: toml::Table = self.config.parse().unwrap_or_default();
-        HEADLINE_SETTINGS.into_iter().filter_map(move |key| {
-            let value = settings.get(key)?;
-            Some((key, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
-        })
-    }
-
     /// Its conditions as a heading, such as "Locomotion, environment 4, with cost, seed 1".
     pub fn headline(&self) -> String {
-        let phrase = |(key, value): (&str, String)| match (key, value.as_str()) {
-            ("study", _) => sentence_case(&value),
-            (_, "true") => format!("with {key}"),
-            (_, "false") => format!("no {key}"),
-            _ => format!("{key} {value}"),
-        };
-        self.headline_settings().map(phrase).collect::<Vec<_>>().join(", ")
+        headline(&self.config)
+    }
+
+    /// The heading over the progress of its run, which had these settings. If the replay has
+    /// others, the heading says that the curves are not theirs.
+    pub fn progress_heading(&self, run_config: &str) -> String {
+        let changed = changed_settings(&settings(run_config), &settings(&self.config));
+        if changed.is_empty() {
+            return "Progress".to_owned();
+        }
+        format!(
+            "Progress under the run's own settings ({}). The replay above changes {}",
+            headline(run_config),
+            changed.join(", ")
+        )
     }
 
     /// Its words for a page or a picture.
@@ -76,7 +111,9 @@ impl Replay {
             ("Complexity".to_owned(), spell(self.outcome.complexity)),
         ];
         facts.extend(self.trial_note().map(|note| ("Trial".to_owned(), note)));
-        facts.extend(self.headline_settings().map(|(key, value)| (sentence_case(key), value)));
+        facts.extend(
+            headline_settings(&self.config).map(|(key, value)| (sentence_case(key), value)),
+        );
         let measures = self.measures.iter().zip(&self.outcome.measures);
         facts.extend(measures.map(|(name, &value)| (sentence_case(name), spell(value))));
         // Its last frame shows a score so far, which must not pass for a result.

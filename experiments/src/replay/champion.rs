@@ -31,7 +31,7 @@ pub(crate) fn write_champion(
     write_atomically(&path, replay.to_bytes().map_err(|cause| Error::writing(&path, cause))?)?;
 
     let (caption, clip) = (replay.caption(replay.title.clone()), replay.clip(&path)?);
-    let progress = chart::progress(&checkpoint.history, &replay.score_label);
+    let progress = chart::progress(|name| checkpoint.history.series(name), &replay.score_label);
     let page = Page {
         title: replay.headline(),
         panels: vec![Panel { caption: &caption, clip: clip.as_ref() }],

@@ -19,7 +19,10 @@ pub fn encode(
         .args(["-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba"])
         .args(["-video_size", &format!("{width}x{height}"), "-framerate", &rate.to_string()])
         .args(["-i", "pipe:0", "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709"])
-        .args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart"])
+        // Left to choose, an ffmpeg without this encoder would write MPEG-4 Part 2, which browsers
+        // do not play.
+        .args(["-codec:v", "libx264", "-crf", "18"])
+        .args(["-pix_fmt", "yuv420p", "-movflags", "+faststart"])
         .arg(&video)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -38,7 +41,14 @@ pub fn encode(
     let status = ffmpeg.wait().map_err(failed)?;
     if !status.success() {
         let log = fs::read_to_string(&log).unwrap_or_default();
-        return Err(Error::failure(format!("ffmpeg failed ({status}): {}", log.trim())));
+        // Such an ffmpeg may stumble over the encoder's option before it misses the encoder.
+        let signs = ["Unknown encoder", "Unrecognized option"];
+        return Err(Error::failure(match signs.iter().any(|sign| log.contains(sign)) {
+            true => "this ffmpeg lacks the H.264 encoder libx264; install one that has it, or \
+                     write a .gif"
+                .to_owned(),
+            false => format!("ffmpeg failed ({status}): {}", log.trim()),
+        }));
     }
     sent.and_then(|()| fs::read(&video)).map_err(failed)
 }

@@ -32,7 +32,7 @@ pub struct Page<'a> {
     pub title: String,
     /// The trials.
     pub panels: Vec<Panel<'a>>,
-    /// Figures to put below them: each a heading, and SVG that is trusted.
+    /// Figures to put below them: each a heading, and SVG elements that are trusted.
     pub figures: Vec<(String, String)>,
     /// The camera to start with. By default a robot is followed, and an arena is shown whole.
     pub camera: Option<Camera>,
@@ -74,7 +74,8 @@ impl Page<'_> {
     pub fn to_html(&self) -> String {
         let title = escape(&self.title);
         let details: String = self.panels.iter().map(|panel| self.details(panel)).collect();
-        let figures = self.figures.iter().map(|(heading, svg)| card("wide", heading, svg));
+        let figures = (self.figures.iter())
+            .map(|(heading, svg)| card("wide", heading, &format!("<div>{svg}</div>")));
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
