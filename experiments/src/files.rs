@@ -2,21 +2,38 @@
 
 use crate::{Error, Result};
 use morphevo_engine::snapshot::Snapshot;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+use std::time::Duration;
 
 /// The largest text file that is read, in bytes.
 pub const TEXT_LIMIT: u64 = 16 << 20;
 /// How the name of a file begins until it is complete.
 pub const PARTIAL_PREFIX: &str = ".partial-";
+/// What to do about a Windows path in TOML.
+pub(crate) const BACKSLASH_HINT: &str = "between double quotes a backslash starts an escape, so \
+    write a path with / or between 'single quotes'";
 
-/// Reads a UTF-8 file of up to [`TEXT_LIMIT`] bytes, without its byte-order mark.
+/// Opens a file to read.
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| unreadable(path, cause))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
+    let hint = match path.to_string_lossy().contains(char::is_control) {
+        true => format!("; {BACKSLASH_HINT}"),
+        false => String::new(),
+    };
+    Error::in_file(path, format!("cannot read it: {cause}{hint}"))
+}
+
+/// Reads a UTF-8 file of up to [`TEXT_LIMIT`] bytes, without its byte-order mark and with LF for
+/// every line end.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(TEXT_LIMIT + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))?;
+    let read = open(path)?.take(TEXT_LIMIT + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| unreadable(path, cause))?;
     if bytes.len() as u64 > TEXT_LIMIT {
         return Err(Error::in_file(
             path,
@@ -27,7 +44,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         let line = line_of(&bytes, error.valid_up_to());
         Error::at_line(path, line, "this is not UTF-8 text; save the file as UTF-8")
     })?;
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The line, from 1, that holds a byte of `text`.
@@ -37,9 +54,7 @@ pub fn line_of(text: impl AsRef<[u8]>, offset: usize) -> usize {
 
 /// Reads a snapshot and checks its envelope.
 pub fn read_snapshot(path: &Path) -> Result<Snapshot> {
-    let file = File::open(path)
-        .map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))?;
-    Snapshot::read(file).map_err(|cause| Error::in_file(path, cause))
+    Snapshot::read(open(path)?).map_err(|cause| Error::in_file(path, cause))
 }
 
 /// Replaces `path` in one step, and returns once the new file is on the disk. After a crash or a
@@ -53,7 +68,7 @@ pub fn write_unsynced(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     replace(path, content.as_ref(), false).map_err(|cause| Error::writing(path, cause))
 }
 
-fn replace(path: &Path, content: &[u8], sync: bool) -> io::Result<()> {
+fn replace(path: &Path, content: &[u8], is_durable: bool) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     // `make_in` gives the file ordinary permissions, where `tempfile_in` would make it private.
@@ -61,13 +76,52 @@ fn replace(path: &Path, content: &[u8], sync: bool) -> io::Result<()> {
         .prefix(PARTIAL_PREFIX)
         .make_in(folder, |path| File::create_new(path))?;
     partial.as_file_mut().write_all(content)?;
-    if sync {
-        partial.as_file().sync_all()?;
+    if is_durable {
+        sync(partial.as_file())?;
     }
-    partial.persist(path)?;
-    // The new name is durable only once its folder is. Windows cannot open a folder to sync it.
-    if sync && cfg!(unix) {
-        File::open(folder)?.sync_all()?;
+    let mut partial = partial.into_temp_path();
+    rename(&partial, path)?;
+    partial.disable_cleanup(true);
+    if is_durable { sync_folder(folder) } else { Ok(()) }
+}
+
+/// Renames a file or folder. On Windows, `fs::rename` replaces a file that a reader has open, which
+/// tempfile's `persist` cannot. Some readers, such as virus scanners, forbid even that for a moment.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    };
+    for _ in 0..100 {
+        match fs::rename(from, to) {
+            Err(error) if is_in_use(&error) => std::thread::sleep(Duration::from_millis(50)),
+            result => return result,
+        }
     }
-    Ok(())
+    fs::rename(from, to)
+        .map_err(|error| io::Error::other(format!("{error}; is it open in another program?")))
+}
+
+/// Waits until a file's content is on the disk, where the file system can promise that.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    // Some network and shared folders answer EINVAL or ENOTSUP. The write itself has not failed.
+    // macOS gives ENOTSUP a number of its own, for which Rust has no kind.
+    const MACOS_ENOTSUP: i32 = 45;
+    file.sync_all().or_else(|error| match error.kind() {
+        ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
+        _ if cfg!(target_os = "macos") && error.raw_os_error() == Some(MACOS_ENOTSUP) => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Waits until the names in a folder are on the disk. Windows cannot open a folder to sync it.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { sync(&File::open(folder)?) } else { Ok(()) }
+}
+
+/// Opens a file to lock, and makes it if need be. Windows cannot lock a file that is open only for
+/// appending, and NFS needs one that is open for writing.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

@@ -1,7 +1,7 @@
 //! Settings mean the same however users save or type them, and a fault is given its file, its line
 //! and a way out.
 
-use crate::support::fixture;
+use crate::support::{fail, fixture, succeed};
 use crate::workbench::{Workbench, assert_says};
 
 const CLEAN: &str = "extends = \"locomotion\"\npopulation = 30\ncost = true\n\
@@ -18,6 +18,7 @@ fn every_way_of_saving_and_typing_gives_the_same_settings() {
     );
     let variants = [
         CLEAN.replace('\n', "\r\n"),
+        format!("# Old Mac\n{CLEAN}").replace('\n', "\r"),
         format!("\u{feff}{CLEAN}"),
         format!("# My run\n\n{}", CLEAN.replace('\n', "  # why\n\n\t")),
         CLEAN.trim_end().replace('"', "'").replace(" = ", "="),
@@ -47,19 +48,55 @@ fn a_fault_is_given_its_file_its_line_and_a_way_out() {
         ("population = 2.5", "expected a whole number"),
         ("population = -3", "expected a whole number"),
         ("trial_seconds = nan", "expected a number"),
-        ("trial_seconds = 2,5", "this is not TOML"),
+        ("trial_seconds = 2,5", "a point before decimals"),
+        ("population = 1.000", "1.000 is ambiguous; write 1 or 1000"),
+        ("body.founder_parts = [2, 1.000]", "1.000 is ambiguous"),
+        ("starts = [[0,5, 1,5, 22,5]]", "`0,5` could be one number or two"),
+        ("lights = [[0, -1,5, 0]]", "`-1,5` could be one number or two"),
+        (r#"obstacles = "C:\Users\me\obs.txt""#, "write a path with /"),
+        (r#"obstacles = "scenes\two.txt""#, "write a path with /"),
+        ("search = “novelty”", "word processor"),
         ("cost = yes", "true or false"),
         ("search = novelty", "text in quotes"),
         ("Seed = 3", "already set on line 2"),
         ("study = \"gathering\"", "either `study` or `extends`"),
         ("obstacles = \"absent.txt\"", "absent.txt"),
     ];
-    for ((line, advice), ending) in faults.into_iter().zip(["\n", "\r\n"].into_iter().cycle()) {
+    for ((line, advice), ending) in faults.into_iter().zip(["\n", "\r\n", "\r"].into_iter().cycle())
+    {
         bench.write(
             "walker.toml",
             ["extends = \"locomotion\"", "seed = 2", "", line, ""].join(ending),
         );
         bench.refuse("config walker.toml", &["error: walker.toml:4: ", advice]);
+    }
+}
+
+#[test]
+fn a_number_that_other_countries_read_otherwise_is_refused_and_a_clear_one_is_not() {
+    let bench = Workbench::new();
+    let set = |assignment: &str| {
+        let mut command = bench.command("config locomotion --set");
+        command.arg(assignment);
+        command
+    };
+    for (typed, advice) in [
+        ("population=1.000", "write 1 or 1000"),
+        ("generations=20.000", "write 20 or 20000"),
+        ("population=1,000", "digits alone"),
+        ("trial_seconds=2,5", "a point before decimals"),
+        ("lights=[[1,5, 0, 0]]", "`1,5` could be one number or two"),
+        ("starts=[[0,5; 1,5; 22,5]]", "this is not a list"),
+    ] {
+        assert_says(&fail(&mut set(typed)), &[advice]);
+    }
+    for (typed, meant) in [
+        ("trial_seconds=2.000", "trial_seconds = 2.0\n"),
+        ("starts=[[1.000,5,0]]", "starts = [[1.0, 5.0, 0.0]]"),
+        ("starts=[[0.5,1, 90]]", "starts = [[0.5, 1.0, 90.0]]"),
+        ("body.founder_parts=[2,5]", "founder_parts = [2, 5]"),
+    ] {
+        assert_says(&succeed(&mut set(typed)), &[meant]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The files of a run folder, and the lock that keeps a second process out.
 
 use super::Checkpoint;
-use crate::files::PARTIAL_PREFIX;
+use crate::files::{self, PARTIAL_PREFIX};
 use crate::{Error, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -89,11 +89,7 @@ impl RunFolder {
             return Err(Error::in_file(&self.0, message));
         }
 
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(self.0.join(LOCK))
-            .map_err(cannot_write)?;
+        let file = files::open_lock(&self.0.join(LOCK)).map_err(cannot_write)?;
         self.acquire(&file)?;
         for name in self.names()?.into_iter().filter(|name| is_partial(name)) {
             fs::remove_file(self.0.join(name)).map_err(cannot_write)?;

@@ -1,13 +1,13 @@
 //! `key = value` pairs as users give them, each with the place that it came from.
 
+use super::spelling;
 use crate::files::line_of;
 use crate::{Error, Result};
-use serde::Deserialize;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use toml::Value as Toml;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::de::{DeTable, DeValue};
 
 /// Where a value came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,21 +59,21 @@ impl Assignment {
     /// An assignment made by the option `flag`. Its `text` is read as TOML if it is TOML, and as a
     /// bare word or path if not.
     pub fn from_option(flag: &str, key: &str, text: &str) -> Self {
-        let text = text.trim();
-        let value = text.parse().unwrap_or_else(|_| {
-            // Rust reads numbers such as `.5` and `007` that TOML does not.
-            let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
-            number.map_or_else(|| Toml::from(text), Toml::from)
-        });
+        let value = spelling::argument(text).unwrap_or_else(|_| text.trim().into());
         Self::new(key, value, Origin::Argument(flag.to_owned()))
+    }
+
+    /// Like [`Self::from_option`], but a list that is malformed or ambiguous is refused.
+    pub(crate) fn from_typed(flag: &str, key: &str, text: &str) -> Result<Self> {
+        let value = spelling::argument(text).map_err(Error::input)?;
+        Ok(Self::new(key, value, Origin::Argument(flag.to_owned())))
     }
 
     /// Every value of a TOML document, in the order of its lines, with tables flattened to dotted keys.
     pub fn parse_document(path: &Path, text: &str) -> Result<Vec<Self>> {
         let table = DeTable::parse(text).map_err(|error| {
             let line = line_of(text, error.span().map_or(0, |span| span.start));
-            let hint =
-                "a line is `key = value`, with text in quotes and true or false in lower case";
+            let hint = spelling::hint(text.lines().nth(line - 1).unwrap_or_default());
             Error::at_line(
                 path,
                 line,
@@ -90,8 +90,9 @@ impl Assignment {
         for (key, offset, value) in leaves {
             line += line_of(&text[counted..], offset - counted) - 1;
             counted = offset;
-            let value = Toml::deserialize(ValueDeserializer::from(value))
-                .map_err(|error| Error::at_line(path, line, error.message()))?;
+            let value = spelling::read(value, text).map_err(|(offset, message)| {
+                Error::at_line(path, line_of(text, offset), message)
+            })?;
             let assignment = Self::new(&key, value, Origin::Line(path.to_owned(), line));
             if let Some(first) = lines_by_key.insert(assignment.key.clone(), line) {
                 return Err(Error::at_line(
@@ -128,6 +129,6 @@ impl FromStr for Assignment {
         let (key, text) = argument
             .split_once('=')
             .ok_or_else(|| Error::input("expected KEY=VALUE, as in `--set population=50`"))?;
-        Ok(Self::from_option(&format!("--set {argument}"), key, text))
+        Self::from_typed(&format!("--set {argument}"), key, text)
     }
 }

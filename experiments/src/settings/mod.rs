@@ -7,6 +7,7 @@
 mod assignment;
 mod config;
 mod declare;
+mod spelling;
 mod suggestion;
 mod value;
 

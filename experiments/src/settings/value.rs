@@ -1,5 +1,6 @@
 //! The types that a single setting can have.
 
+use super::spelling::{COMMA_HINT, has_comma_between_digits, may_be_thousands};
 use super::suggest;
 use std::path::Path;
 use toml::Value as Toml;
@@ -29,11 +30,19 @@ impl Value for bool {
 
 impl Value for f64 {
     fn read(value: &Toml, _: &Path) -> Result<Self, String> {
-        match *value {
-            Toml::Float(number) if number.is_finite() => Ok(number),
-            Toml::Integer(number) => Ok(number as f64),
-            _ => Err(format!("expected a number, not {value}")),
-        }
+        let number = match value {
+            Toml::Float(number) => Some(*number),
+            Toml::Integer(number) => Some(*number as f64),
+            Toml::String(text) => text.trim().parse().ok(),
+            _ => None,
+        };
+        number.filter(|number| number.is_finite()).ok_or_else(|| {
+            let hint = match value.as_str().is_some_and(has_comma_between_digits) {
+                true => format!("; {COMMA_HINT}"),
+                false => String::new(),
+            };
+            format!("expected a number, not {value}{hint}")
+        })
     }
 
     fn write(&self) -> Toml {
@@ -41,23 +50,23 @@ impl Value for f64 {
     }
 }
 
+fn whole_number(value: &Toml) -> Result<i64, String> {
+    if let Some(text) = value.as_str().filter(|text| may_be_thousands(text)) {
+        let (units, thousands) = (&text[..text.len() - ".000".len()], text.replace('.', ""));
+        return Err(format!("{text} is ambiguous; write {units} or {thousands}"));
+    }
+    // Up to here, a float holds every whole number exactly.
+    let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 9e15;
+    let exact = || f64::read(value, Path::new("")).ok().filter(is_whole).map(|it| it as i64);
+    let whole = value.as_integer().or_else(exact).filter(|&number| number >= 0);
+    whole.ok_or_else(|| format!("expected a whole number, 0 or more, in digits alone, not {value}"))
+}
+
 macro_rules! whole_numbers {
     ($($type:ty),*) => {$(
         impl Value for $type {
             fn read(value: &Toml, _: &Path) -> Result<Self, String> {
-                let whole = match *value {
-                    Toml::Integer(number) => Some(number),
-                    Toml::Float(number) if number.fract() == 0.0 && number.abs() < 9e15 => {
-                        Some(number as i64)
-                    }
-                    _ => None,
-                };
-                match whole {
-                    Some(number) if number >= 0 => {
-                        number.try_into().map_err(|_| format!("{value} is too large"))
-                    }
-                    _ => Err(format!("expected a whole number, 0 or more, not {value}")),
-                }
+                whole_number(value)?.try_into().map_err(|_| format!("{value} is too large"))
             }
 
             fn write(&self) -> Toml {

@@ -222,7 +222,7 @@ impl SweepFolder {
 
     fn lock(&self) -> std::io::Result<File> {
         fs::create_dir_all(&self.0)?;
-        let file = File::options().append(true).create(true).open(self.0.join(LOCK))?;
+        let file = files::open_lock(&self.0.join(LOCK))?;
         file.lock().map(|()| file)
     }
 
