@@ -38,6 +38,9 @@ impl InstructionSet {
     pub const SCALAR: Self = Self(Level::Scalar);
 
     /// The sets that this CPU has, narrowest first.
+    ///
+    /// AVX-512 counts only with all the extensions of Intel's Ice Lake, which AMD has from Zen 4
+    /// on. Skylake and Cascade Lake servers get AVX2.
     pub fn available() -> Vec<Self> {
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         let cpu = fearless_simd::Level::new();

@@ -32,9 +32,17 @@ pub use space::{Mat3, Quat, Symmetric3, Vec3};
 /// The most lanes that any [`Lanes`] type has.
 pub const MAX_WIDTH: usize = 16;
 
+mod sealed {
+    /// Only this module's parent can name it, and so implement [`Lanes`](super::Lanes).
+    pub trait Sealed {}
+}
+
 /// One `f32` for each trial of a pack.
+///
+/// It is sealed: [`gather`] and [`scatter`] touch memory on the word of its width and comparisons.
 pub trait Lanes:
-    Pod
+    sealed::Sealed
+    + Pod
     + Send
     + Sync
     + Add<Output = Self>

@@ -2,6 +2,8 @@
 
 use super::{Lanes, Mask};
 
+impl super::sealed::Sealed for f32 {}
+
 impl Lanes for f32 {
     const WIDTH: usize = 1;
 

@@ -120,6 +120,8 @@ macro_rules! wide {
             }
         }
 
+        impl super::sealed::Sealed for $name {}
+
         impl Lanes for $name {
             const WIDTH: usize = $width;
 
