@@ -33,6 +33,12 @@ fn a_walker_passes_with_the_default_solver() {
 }
 
 #[test]
+fn a_gait_that_needs_too_few_sweeps_is_flagged() {
+    let findings = audit(evolved("r009"), |it| (it.normal_sweeps, it.friction_sweeps) = (1, 1));
+    assert!(flagged(&findings).contains(&"many_sweeps_score_m"));
+}
+
+#[test]
 fn contacts_that_push_back_too_hard_are_flagged_for_their_energy() {
     let findings = audit(evolved("r015"), |physics| physics.contact_recovery = 3.5);
     assert!(flagged(&findings).contains(&"energy_gained_j"));

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 const ROUNDS: u32 = 31;
 /// The share of its score that a gait must keep under perturbed starts.
 const KEPT_WHEN_PERTURBED: f64 = 0.5;
+/// Sweeps in each phase of the solver, at which the order of its rows hardly matters any more.
+const MANY_SWEEPS: u32 = 32;
 /// A loss of score below this is of no interest, in m: about the length of one part.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
 /// Half the thickness of a brick, in mm.
@@ -31,10 +33,13 @@ pub(super) fn audit(course: &Course, robot: &Robot) -> Vec<Finding> {
 fn audit_scores(course: &Course, robot: &Robot) -> Vec<Finding> {
     let (coarse, fine) = (scores(course, robot), scores(&refine(course), robot));
     let (score, perturbed, refined) = (coarse[0], Sample::of(&coarse[1..]), Sample::of(&fine[1..]));
-    let diverged = coarse.iter().chain(&fine).filter(|score| score.is_nan()).count();
+    let swept = scores(&with_many_sweeps(course), robot);
+    let converged = Sample::of(&swept[1..]);
+    let diverged = coarse.iter().chain(&fine).chain(&swept).filter(|score| score.is_nan()).count();
     let is_lucky =
         perturbed.falls_short_of(&Sample::exactly(score), KEPT_WHEN_PERTURBED, NEGLIGIBLE_LOSS);
     let needs_step = refined.falls_short_of(&perturbed, KEPT_WHEN_REFINED, NEGLIGIBLE_LOSS);
+    let needs_few_sweeps = converged.falls_short_of(&perturbed, KEPT_WHEN_REFINED, NEGLIGIBLE_LOSS);
     vec![
         Finding::new("score_m", score, None),
         Finding::new(
@@ -47,6 +52,12 @@ fn audit_scores(course: &Course, robot: &Robot) -> Vec<Finding> {
             "fine_step_score_m",
             refined.mean,
             needs_step.then_some("the gait needs the coarse step: a finer one loses over a fifth"),
+        ),
+        Finding::new(
+            "many_sweeps_score_m",
+            converged.mean,
+            needs_few_sweeps
+                .then_some("the gait needs an unconverged solver: more sweeps lose over a fifth"),
         ),
         Finding::new(
             "diverged_trials",
@@ -116,6 +127,16 @@ fn refine(course: &Course) -> Course {
         ..coarse
     };
     fine
+}
+
+/// The same world with its constraints solved more fully: at least twice the sweeps that it has.
+fn with_many_sweeps(course: &Course) -> Course {
+    let mut converged = course.clone();
+    let physics = &mut converged.physics;
+    for sweeps in [&mut physics.normal_sweeps, &mut physics.friction_sweeps] {
+        *sweeps = MANY_SWEEPS.max(2 * *sweeps);
+    }
+    converged
 }
 
 /// The strain over all starts: the worst of each extreme, the total of each count, and the work of
