@@ -51,7 +51,7 @@ fn the_default_friction_cone_agrees_with_robogen() {
 }
 
 #[test]
-fn box_friction_agrees_with_robogen_more_closely() {
+fn box_friction_agrees_with_robogen() {
     let (rank, ratio) = agreement("box");
     assert!(rank >= 0.92 && (ratio - 1.0).abs() <= 0.07, "{rank}, {ratio}");
 }

@@ -5,6 +5,7 @@ mod counting;
 mod determinism;
 mod fidelity;
 mod known_answers;
+mod mirror_images;
 mod robots;
 mod robustness;
 mod sensors;
