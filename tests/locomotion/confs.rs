@@ -13,7 +13,11 @@ terrainLength=2
 terrainFriction=0.5
 gravity=-1.62
 sensorNoiseLevel=0.1
-capAcceleration=False
+capAcceleration=True
+maxLinearAcceleration=3
+maxAngularAcceleration=40
+maxDirectionShiftsPerSecond=12
+obstacleOverlapPolicy=constraintViolation
 lightSourcesConfigFile=lights.txt
 ";
 const EVOLUTION: &str = "\
@@ -57,6 +61,12 @@ fn both_confs_and_the_files_that_they_name_are_translated() {
         "physics.time_step=0.004",
         "physics.control_rate=250",
         "physics.sensor_noise=0.1",
+        "limits.cap_acceleration=true",
+        "limits.max_velocity_change=3",
+        "limits.max_spin_change=40",
+        "limits.burn_out=true",
+        "limits.max_reversals=12",
+        "limits.max_lift=0",
         "trial_seconds=2",
         "world.friction=0.5",
         "world.gravity=[0, 0, -1.62]",
@@ -102,8 +112,6 @@ fn each_key_that_cannot_be_honoured_is_named_with_its_line() {
         "terrainType=rugged",
         "terrainHeightField=hills.png",
         "obstaclesConfigFile=missing.txt",
-        "capAcceleration=true",
-        "maxDirectionShiftsPerSecond=16",
         "disallowObstacleCollisions=true",
         "obstacleOverlapPolicy=removeObstacles",
         "swarmSize=5",

@@ -5,8 +5,11 @@ mod support;
 
 mod assembly;
 mod audit;
+mod batch;
 mod brains;
 mod confs;
+mod limits;
+mod measures;
 mod mutation;
 mod robogen_files;
 mod robot_files;

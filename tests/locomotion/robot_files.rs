@@ -208,3 +208,16 @@ fn mjcf_has_the_terrain_a_servo_for_each_motor_and_names_as_text() {
     assert_eq!((count("<velocity"), count("forcerange=\"-0.17658 0.17658\"")), (1, 1));
     assert_eq!((count("friction=\"0.2 "), count("1_&lt;a&amp;&quot;b&gt;")), (1, 4));
 }
+
+#[test]
+fn mjcf_has_the_round_cone_of_friction_or_says_why_not() {
+    use morphevo::Study;
+    use morphevo::locomotion::FrictionShape;
+    let xml = |shape| {
+        let study = study(|it| it.physics.friction_model = shape);
+        study.export(&study.assemble(Design::seed()), "mjcf").unwrap()
+    };
+    let (cone, square) = (xml(FrictionShape::Cone), xml(FrictionShape::Box));
+    assert!(cone.contains("cone=\"elliptic\"") && !cone.contains("<!--"));
+    assert!(square.contains("cone=\"pyramidal\"") && square.contains("<!-- MuJoCo has no box"));
+}

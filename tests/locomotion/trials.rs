@@ -9,11 +9,11 @@ use morphevo::study::{Outcome, Trial};
 use std::f64::consts::TAU;
 use std::path::Path;
 
-fn value<T: Value>(text: &str) -> T {
+pub fn value<T: Value>(text: &str) -> T {
     T::read(&text.parse::<toml::Value>().unwrap(), Path::new("")).unwrap()
 }
 
-fn measure(outcome: &Outcome, name: &str) -> f64 {
+pub fn measure(outcome: &Outcome, name: &str) -> f64 {
     outcome.measures[Locomotion::MEASURES.iter().position(|it| *it == name).unwrap()]
 }
 

@@ -179,7 +179,7 @@ fn a_trial_that_diverged_says_so_in_its_title() {
     replay.outcome.score = f64::NAN;
     bench.write("wild.snap", replay.to_bytes().unwrap());
     assert_says(&bench.succeed("replay wild.snap"), &["the simulation diverged"]);
-    assert_says(&bench.text("wild.html"), &["(diverged)</b>"]);
+    assert_says(&bench.text("wild.html"), &["(no score)</b>"]);
 }
 
 #[test]

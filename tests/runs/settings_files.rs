@@ -156,13 +156,10 @@ fn what_config_prints_for_each_preset_reads_back_unchanged() {
 #[test]
 fn a_conf_that_cannot_be_honoured_in_full_is_only_translated_and_never_run() {
     let bench = Workbench::new();
-    bench.write(
-        "sim.conf",
-        "scenario=racing\ntimeStep=0.005\nnTimeSteps=40\ncapAcceleration=true\n",
-    );
+    bench.write("sim.conf", "scenario=racing\ntimeStep=0.005\nnTimeSteps=40\nterrainType=rugged\n");
     bench.write("mine.toml", "extends = \"sim.conf\"\n");
     bench.write("robot.json", std::fs::read(fixture("locomotion/robots/r001.json")).unwrap());
-    let advice = ["sim.conf:4: cannot honour `capAcceleration=true`", "> my.toml"];
+    let advice = ["sim.conf:4: cannot honour `terrainType=rugged`", "> my.toml"];
     for command in [
         "run",
         "run --out it",

@@ -4,7 +4,8 @@
 use crate::robots::*;
 use crate::support::fixture;
 use morphevo::engine::articulated::{
-    Diverged, Ending, Environment, Light, Model, Physics, Simulation, Start, Trial, simulate,
+    Diverged, Ending, Environment, Light, Model, Physics, Probes, Simulation, Start, Trial,
+    simulate,
 };
 use morphevo::engine::glam::DVec3;
 use morphevo::engine::lanes::InstructionSet;
@@ -47,11 +48,17 @@ impl Scene {
                 ..Start::default()
             };
             trials.push(Trial {
-                model,
                 start,
                 mark: 7 * number,
                 clock: 0.1 * f64::from(number),
                 noise_seed: number.into(),
+                probes: Probes {
+                    distance_to: Some(self.environment.lights[0].position.truncate()),
+                    work: number % 2 == 0,
+                    path_length: number % 3 == 0,
+                    turn: number % 5 != 0,
+                },
+                ..Trial::new(model)
             });
         }
         trials
@@ -68,7 +75,7 @@ fn hash(endings: &[Result<Ending, Diverged>]) -> u64 {
         let numbers = moment.poses.iter().flat_map(|pose| {
             pose.translation.to_array().into_iter().chain(pose.rotation.to_array())
         });
-        numbers.chain([moment.mean_light_distance]).for_each(|number| hash.add_number(number));
+        numbers.chain([moment.readings.mean_distance]).for_each(|number| hash.add_number(number));
     }
     hash.value()
 }

@@ -138,8 +138,6 @@ lane_struct! {
         pub displacement: Vec3<L>,
         /// The oscillators' time at the start.
         pub clock: L,
-        /// The sum over steps of the horizontal distance to the first lamp.
-        pub light_distance: L,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sensors, brains and motor commands.
 
-use super::components::Columns;
+use super::components::{Columns, Turn};
 use super::rays::{Ray, Scenery};
 use super::rig::Rig;
 use super::step::Constants;
@@ -17,7 +17,9 @@ pub(super) struct Controllers<L: Lanes> {
     pub networks: Networks<L>,
     /// Each slot's target speed in this step.
     pub targets: Vec<L>,
-    pub scenery: Scenery,
+    /// Whether commands come from [`Self::drive`], so that a tick only senses.
+    pub is_driven: bool,
+    scenery: Scenery,
     wirings: Vec<Wiring>,
     /// Slot `k` holds each lane's `k`th infrared sensor, and likewise for light.
     infrared: Vec<RaySensors<L>>,
@@ -32,6 +34,32 @@ struct Wiring {
     /// Each motor's slot and neuron.
     motors: Vec<(usize, usize)>,
     noise_seed: u64,
+    /// The steps that its trial took before this pack's first.
+    head_start: u32,
+}
+
+impl Wiring {
+    fn noise(&self, purpose: &str, step: u32) -> Random {
+        Random::stream(self.noise_seed, purpose, (step + self.head_start).into(), 0)
+    }
+
+    /// Commands the motors from the `output` for each, given by its number and its neuron.
+    #[inline(always)]
+    fn command<L: Lanes>(
+        &self,
+        turns: &mut [Turn<L>],
+        lane: usize,
+        step: u32,
+        level: f64,
+        output: impl Fn(usize, usize) -> f32,
+    ) {
+        let mut noise = (level > 0.0).then(|| self.noise("motor noise", step));
+        for (motor, &(slot, neuron)) in self.motors.iter().enumerate() {
+            let error = noise.as_mut().map_or(0.0, |noise| noise.between(-level, level));
+            let output = output(motor, neuron) * (1.0 + error as f32);
+            turns[slot].command.set_lane(lane, 2.0 * output.within(0.0, 1.0) - 1.0);
+        }
+    }
 }
 
 struct RaySensors<L: Lanes> {
@@ -48,8 +76,9 @@ impl<L: Lanes> Controllers<L> {
             let motor_of =
                 |(slot, body): (usize, &super::Body)| Some((slot, body.joint?.motor?.neuron));
             let motors = trial.model.bodies.iter().enumerate().filter_map(motor_of).collect();
+            let noise_seed = trial.noise_seed;
             let mut wiring =
-                Wiring { imus: Vec::new(), inputs: 0, motors, noise_seed: trial.noise_seed };
+                Wiring { imus: Vec::new(), inputs: 0, motors, noise_seed, head_start: 0 };
             for sensor in &trial.model.sensors {
                 match sensor {
                     Sensor::Imu => wiring.imus.push(wiring.inputs),
@@ -68,6 +97,7 @@ impl<L: Lanes> Controllers<L> {
         Self {
             networks: Networks::new(&brains),
             targets: vec![L::zero(); slots],
+            is_driven: false,
             scenery: Scenery::new(environment),
             wirings,
             infrared,
@@ -104,18 +134,42 @@ impl<L: Lanes> Controllers<L> {
         if constants.sensor_noise > 0.0 {
             self.add_sensor_noise(step, constants.sensor_noise);
         }
+        if self.is_driven {
+            return;
+        }
         self.networks.tick(columns.whole.clock + step as f32 * constants.time_step);
-
+        let outputs = self.networks.outputs();
         for (lane, wiring) in self.wirings.iter().enumerate() {
-            let mut noise = (constants.motor_noise > 0.0)
-                .then(|| Random::stream(wiring.noise_seed, "motor noise", step.into(), 0));
-            for &(slot, neuron) in &wiring.motors {
-                let error = noise.as_mut().map_or(0.0, |noise| {
-                    noise.between(-constants.motor_noise, constants.motor_noise)
-                });
-                let output = self.networks.outputs()[neuron].lane(lane) * (1.0 + error as f32);
-                columns.turns[slot].command.set_lane(lane, 2.0 * output.within(0.0, 1.0) - 1.0);
-            }
+            let output = |_, neuron: usize| outputs[neuron].lane(lane);
+            wiring.command(columns.turns, lane, step, constants.motor_noise, output);
+        }
+    }
+
+    /// Commands a lane's motors after step number `step`, as if their neurons had given `outputs`.
+    pub fn drive(
+        &self,
+        columns: &mut Columns<L>,
+        lane: usize,
+        outputs: &[f32],
+        step: u32,
+        constants: &Constants,
+    ) {
+        let output = |motor: usize, _| outputs[motor];
+        self.wirings[lane].command(columns.turns, lane, step, constants.motor_noise, output);
+    }
+
+    /// The steps that a lane's trial took before this pack's first.
+    #[inline(always)]
+    pub fn head_start(&self, lane: usize) -> u32 {
+        self.wirings[lane].head_start
+    }
+
+    /// Takes over a lane's trial from the `old` pack, with its noise and its latest inputs.
+    pub fn carry_over(&mut self, old: &Self, lane: usize, head_start: u32) {
+        let wiring = &mut self.wirings[lane];
+        (wiring.noise_seed, wiring.head_start) = (old.wirings[lane].noise_seed, head_start);
+        for (input, old) in self.networks.inputs_mut().iter_mut().zip(old.networks.inputs()) {
+            input.set_lane(lane, old.lane(lane));
         }
     }
 
@@ -140,7 +194,7 @@ impl<L: Lanes> Controllers<L> {
 
     fn add_sensor_noise(&mut self, step: u32, level: f64) {
         for (lane, wiring) in self.wirings.iter().enumerate() {
-            let mut noise = Random::stream(wiring.noise_seed, "sensor noise", step.into(), 0);
+            let mut noise = wiring.noise("sensor noise", step);
             for input in &mut self.networks.inputs_mut()[..wiring.inputs] {
                 input.set_lane(lane, input.lane(lane) * (1.0 + level * noise.normal()) as f32);
             }

@@ -1,7 +1,11 @@
 //! Trees of rigid bodies joined by hinges, in reduced coordinates, one robot per lane.
 //!
 //! [`simulate`] runs a batch of trials as fast as it can. [`Simulation`] steps one, to the same
-//! bits, and can be watched, saved and restored on the way.
+//! bits, and can be watched, saved and restored on the way. A [`Batch`] steps many under commands
+//! from outside.
+//!
+//! The solver knows no task. A task says in each [`Trial`] when to look at the robot, what to
+//! measure on the way ([`Probes`]) and when to stop ([`Tripwires`]), and makes its score of that.
 
 /// Runs one system of a step as a function of its own, which keeps compile times short and lets a
 /// profiler tell the systems apart.
@@ -14,6 +18,7 @@ macro_rules! system {
     };
 }
 
+mod batch;
 mod collision;
 mod components;
 mod control;
@@ -24,27 +29,35 @@ mod kinematics;
 mod model;
 mod occupancy;
 mod pack;
+mod probes;
 mod rays;
 mod rig;
+mod schedule;
 mod simulation;
 mod solver;
 mod spatial;
 mod step;
 mod strain;
 mod trial;
+mod tripwires;
 
+pub use batch::{Batch, Observation};
 pub use environment::{Environment, FrictionModel, Light, Obstacle, Physics};
 pub use model::{Body, Control, Geometry, Joint, Model, Motor, Mount, Sensor, Shape};
 pub use occupancy::{Occupancy, occupancy};
-pub use simulation::Simulation;
+pub use probes::{Probes, Readings};
+pub use rig::{Lift, lift};
+pub use simulation::{JointState, Simulation, Touch};
 pub use trial::{Diverged, Ending, Moment, Pose, Start, Strain, Trial};
+pub use tripwires::{Reversals, Trip, TripwireMonitor, Tripwires};
 
 use crate::batch::run_in_groups;
 use crate::lanes::{InstructionSet, Kernel, Lanes, dispatch};
 use pack::Pack;
+use schedule::Progress;
 
 /// Raised whenever the same trial would give other bits.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 
 /// Runs each trial for `steps` steps, in packs spread over rayon's pool.
 ///
@@ -79,18 +92,10 @@ impl Kernel for PackRun<'_> {
 
     fn run<L: Lanes>(self) -> Self::Output {
         let mut pack = Pack::<L>::new(self.trials, self.environment, self.physics);
-        let mut by_mark: Vec<usize> = (0..self.trials.len()).collect();
-        by_mark.sort_by_key(|&lane| self.trials[lane].mark);
-        let mut marked = vec![None; self.trials.len()];
-        for lane in by_mark {
-            pack.advance_to(self.trials[lane].mark.min(self.steps));
-            marked[lane] = Some(pack.moment(lane));
-        }
-        pack.advance_to(self.steps);
-        let ending = |(lane, marked)| match pack.divergence(lane) {
-            Some(diverged) => Err(diverged),
-            None => Ok(Ending { marked, last: pack.moment(lane) }),
-        };
-        marked.into_iter().flatten().enumerate().map(ending).collect()
+        let mut lanes: Vec<Progress> =
+            self.trials.iter().map(|trial| Progress::new(trial, self.steps)).collect();
+        lanes.iter_mut().enumerate().for_each(|(lane, it)| it.settle(&mut pack, lane, None));
+        while schedule::advance(&mut pack, &mut lanes, self.steps) {}
+        lanes.into_iter().filter_map(|progress| progress.ending).collect()
     }
 }

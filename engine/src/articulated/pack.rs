@@ -6,11 +6,12 @@ use super::components::{
     Whole,
 };
 use super::control::Controllers;
+use super::probes::Probing;
 use super::rig::{self, Axes, Rig, RiggedBody};
 use super::solver::Solver;
 use super::step::{Constants, Systems, place};
 use super::{Diverged, Environment, Moment, Physics, Pose, Trial};
-use crate::lanes::{Lanes, Mask, fields_mut, read_lane, write_lane};
+use crate::lanes::{Lanes, Mask, Quat, fields_mut, read_lane, write_lane};
 use bytemuck::{Pod, Zeroable};
 use glam::{DQuat, DVec3};
 use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, World};
@@ -28,11 +29,19 @@ pub(super) struct Pack<L: Lanes> {
 impl<L: Lanes> Pack<L> {
     /// Puts up to [`Lanes::WIDTH`] trials at their starts.
     pub fn new(trials: &[&Trial], environment: &Environment, physics: &Physics) -> Self {
-        let rigs: Vec<Rig> =
-            trials.iter().map(|trial| Rig::new(trial.model, physics.self_collision)).collect();
+        Self::with_rigs(trials, &Rig::of_trials(trials, physics), environment, physics)
+    }
+
+    /// The same, for trials whose models are already rigged.
+    pub fn with_rigs(
+        trials: &[&Trial],
+        rigs: &[Rig],
+        environment: &Environment,
+        physics: &Physics,
+    ) -> Self {
         let slots = rigs.iter().map(|rig| rig.bodies.len()).max().expect("a pack has a trial");
         let mut world = World::new();
-        world.spawn_batch((0..slots).map(|slot| body_slot::<L>(&rigs, slot))).for_each(drop);
+        world.spawn_batch((0..slots).map(|slot| body_slot::<L>(rigs, slot))).for_each(drop);
         world.spawn((Whole::<L>::zeroed(), Root::<L>::zeroed()));
 
         // Enough for every body to lie on a face and be wedged as well, so that steps do not allocate.
@@ -40,20 +49,22 @@ impl<L: Lanes> Pack<L> {
         let systems = Systems {
             constants: Constants::new(environment, physics),
             collisions: Collisions::new(
-                &rigs,
+                rigs,
                 slots,
                 environment,
                 physics.self_collision,
                 expected_contacts,
             ),
             solver: Solver::new(&column(&world), expected_contacts),
-            controllers: Controllers::new(trials, &rigs, slots, environment),
+            controllers: Controllers::new(trials, rigs, slots, environment),
+            probing: Probing::new(trials, slots),
         };
         let axes =
             rigs.iter().map(|rig| rig.bodies.iter().map(|body| body.axes).collect()).collect();
         let mut pack =
             Self { world, systems, steps: 0, axes, divergences: vec![None; trials.len()] };
         pack.with_columns(|columns, _| start(columns, trials, environment));
+        pack.with_columns(|columns, systems| systems.probing.start(columns));
         pack
     }
 
@@ -95,7 +106,8 @@ impl<L: Lanes> Pack<L> {
                 }
                 let is_sound = systems.step(columns, step);
                 for lane in (columns.root.is_live & !is_sound).set_lanes() {
-                    divergences[lane] = Some(Diverged { step });
+                    divergences[lane] =
+                        Some(Diverged { step: step + systems.controllers.head_start(lane) });
                 }
                 columns.root.is_live &= is_sound;
             })
@@ -105,6 +117,25 @@ impl<L: Lanes> Pack<L> {
 
     pub fn divergence(&self, lane: usize) -> Option<Diverged> {
         self.divergences[lane]
+    }
+
+    /// The number of steps that a lane's trial has taken.
+    pub fn steps_of(&self, lane: usize) -> u32 {
+        self.steps + self.systems.controllers.head_start(lane)
+    }
+
+    /// Whether the last step ended in a tick of the brains.
+    pub fn has_just_ticked(&self) -> bool {
+        self.steps > 0 && (self.steps - 1).is_multiple_of(self.systems.constants.control_period)
+    }
+
+    /// Spends no more work on a lane's contacts. Its state means nothing from now on.
+    pub fn retire(&mut self, lane: usize) {
+        column_mut::<Root<L>>(&self.world)[0].is_live.set_lane(lane, false);
+    }
+
+    pub fn root_rotation(&self, lane: usize) -> DQuat {
+        read_lane::<L, _, Quat<f32>>(&self.column::<Whole<L>>()[0].rotation, lane).into()
     }
 
     pub fn moment(&self, lane: usize) -> Moment {
@@ -117,10 +148,11 @@ impl<L: Lanes> Pack<L> {
                 translation: origin + DVec3::from(frame.position) - rotation * axes.origin,
             }
         };
-        let light_distance = f64::from(self.column::<Whole<L>>()[0].light_distance.lane(lane));
+        let steps = self.steps_of(lane);
         Moment {
             poses: self.column::<Placement<L>>().iter().zip(&self.axes[lane]).map(pose).collect(),
-            mean_light_distance: light_distance / f64::from(self.steps.max(1)),
+            steps,
+            readings: self.systems.probing.readings(lane, steps),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::components::{Hinge, Turn, Whole};
 use super::pack::Pack;
+use super::probes::{Meters, motor_impulse};
 use super::step::place;
 use super::strain::Gauge;
-use super::{Diverged, Environment, MODEL_VERSION, Model, Moment, Physics, Strain, Trial};
+use super::{Diverged, Environment, MODEL_VERSION, Model, Moment, Physics, Probes, Strain, Trial};
 use crate::Fingerprint;
 use crate::lanes::{fields, fields_mut};
 use crate::snapshot::{Kind, Snapshot, SnapshotError};
@@ -17,6 +18,28 @@ pub struct Simulation {
     setting: Setting,
     pack: Pack<f32>,
     gauge: Gauge,
+}
+
+/// A hinge, after a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct JointState {
+    /// In rad.
+    pub angle: f64,
+    /// In rad/s.
+    pub speed: f64,
+    /// What its motor is told: a servo's angle in rad, or a wheel's speed in rad/s. 0 without one.
+    pub target: f64,
+    /// Its motor's mean torque over the step, in N m.
+    pub torque: f64,
+}
+
+/// A contact, as the bodies that it is between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    /// The index of one.
+    pub body: usize,
+    /// That of the other; `None` for the floor or an obstacle.
+    pub other: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +95,24 @@ impl Simulation {
         self.pack.column::<Turn<f32>>()[1..].iter().map(|turn| turn.angle.into()).collect()
     }
 
+    /// Each body's hinge, from the second body on.
+    pub fn joints(&self) -> Vec<JointState> {
+        let (hinges, turns) = (self.pack.column::<Hinge<f32>>(), self.pack.column::<Turn<f32>>());
+        let systems = &self.pack.systems;
+        let state = |slot: usize| {
+            let (hinge, turn) = (&hinges[slot], &turns[slot]);
+            let impulse = motor_impulse(hinge, turn, systems.controllers.targets[slot]);
+            let range = if hinge.reach < 0.0 { hinge.max_speed } else { hinge.reach };
+            JointState {
+                angle: turn.angle.into(),
+                speed: turn.speed.into(),
+                target: (turn.command * range).into(),
+                torque: (impulse / systems.constants.time_step).into(),
+            }
+        };
+        (1..turns.len()).map(state).collect()
+    }
+
     /// Each motor's present command u, in 0..1, in the order of the bodies.
     pub fn motor_commands(&self) -> Vec<f64> {
         let (hinges, turns) = (self.pack.column::<Hinge<f32>>(), self.pack.column::<Turn<f32>>());
@@ -84,6 +125,11 @@ impl Simulation {
         self.pack.systems.controllers.networks.inputs()
     }
 
+    /// Each neuron's output at the brain's latest tick.
+    pub fn outputs(&self) -> &[f32] {
+        self.pack.systems.controllers.networks.outputs()
+    }
+
     /// The velocity of the robot's centre of mass, in m/s.
     pub fn velocity(&self) -> DVec3 {
         self.pack.column::<Whole<f32>>()[0].velocity.into()
@@ -94,12 +140,19 @@ impl Simulation {
         self.pack.systems.collisions.contacts.slots().len()
     }
 
+    /// The contacts of the latest step.
+    pub fn touches(&self) -> Vec<Touch> {
+        let contacts = self.pack.systems.collisions.contacts.slots().iter();
+        let other = |slot: f32| (slot >= 0.0).then_some(slot as usize);
+        contacts.map(|it| Touch { body: it.body as usize, other: other(it.other) }).collect()
+    }
+
     /// How far the trial has leaned on the solver so far.
     pub fn strain(&self) -> Strain {
         self.gauge.strain
     }
 
-    /// A hash of the whole state.
+    /// A hash of the robot's and the brain's state.
     pub fn fingerprint(&self) -> u64 {
         let mut fingerprint = Fingerprint::default();
         self.state().into_iter().for_each(|number| fingerprint.add_number(number));
@@ -108,10 +161,11 @@ impl Simulation {
 
     /// A snapshot from which [`Simulation::restore`] goes on identically.
     pub fn save(&self) -> Result<Snapshot, SnapshotError> {
+        let meters = fields::<f32, _>(&self.pack.systems.probing.meters);
         Snapshot::new(
             Kind::ArticulatedWorld,
             MODEL_VERSION,
-            &(&self.setting, self.pack.steps, self.gauge, self.state()),
+            &(&self.setting, self.pack.steps, self.gauge, [&self.state(), meters].concat()),
         )
     }
 
@@ -124,31 +178,45 @@ impl Simulation {
             .model
             .check()
             .map_err(|fault| SnapshotError::Damaged(format!("its robot is unsound: {fault}")))?;
-        let trial = Trial { noise_seed: setting.noise_seed, ..Trial::new(&setting.model) };
+        // The first release stored no probes, and always took the distance to the first lamp.
+        let distance_to = setting.environment.lights.first().map(|it| it.position.truncate());
+        let probes = Probes { distance_to, ..Probes::default() };
+        let trial = Trial { noise_seed: setting.noise_seed, probes, ..Trial::new(&setting.model) };
         let mut simulation =
             Self { gauge, ..Self::new(&trial, &setting.environment, &setting.physics) };
-        if state.len() != simulation.state().len() {
+        let (length, meters) =
+            (simulation.state().len(), size_of::<Meters<f32>>() / size_of::<f32>());
+        if ![length, length + meters].contains(&state.len()) {
             return Err(SnapshotError::Damaged("its state does not fit its robot".to_owned()));
         }
         simulation.pack.steps = steps;
         simulation.pack.with_columns(|columns, systems| {
             let turns = columns.turns[1..].iter_mut().flat_map(fields_mut::<f32, _>);
-            let numbers = fields_mut::<f32, _>(columns.whole).iter_mut().chain(turns);
-            numbers
+            let meters = &mut systems.probing.meters;
+            (fields_mut::<f32, _>(columns.whole).iter_mut())
+                .chain([&mut meters.distance])
+                .chain(turns)
                 .chain(systems.controllers.networks.signals_mut())
-                .zip(state)
-                .for_each(|(number, saved)| *number = saved);
+                .zip(&state)
+                .for_each(|(number, saved)| *number = *saved);
+            fields_mut::<f32, _>(meters)[..state.len() - length].copy_from_slice(&state[length..]);
             place(columns);
+            systems.probing.resume(columns);
         });
         Ok(simulation)
     }
 
-    /// The fields of [`Whole`], then those of each hinge's [`Turn`], then the brain's signals. The
-    /// order is part of the snapshot format.
+    pub(super) fn pack(&self) -> &Pack<f32> {
+        &self.pack
+    }
+
+    /// The fields of [`Whole`], the distance probe's sum, the fields of each hinge's [`Turn`], and
+    /// the brain's signals. The order is part of the snapshot format, in which [`Meters`] follow.
     fn state(&self) -> Vec<f32> {
         let (whole, turns) = (self.pack.column::<Whole<f32>>(), self.pack.column::<Turn<f32>>());
-        let numbers =
-            fields::<f32, _>(&whole[0]).iter().chain(turns[1..].iter().flat_map(fields::<f32, _>));
+        let numbers = (fields::<f32, _>(&whole[0]).iter())
+            .chain([&self.pack.systems.probing.meters.distance])
+            .chain(turns[1..].iter().flat_map(fields::<f32, _>));
         let networks = &self.pack.systems.controllers.networks;
         numbers.chain(networks.inputs()).chain(networks.outputs()).copied().collect()
     }

@@ -6,6 +6,7 @@ use super::control::Controllers;
 use super::factorisation::{factorise_inertia, load_bodies};
 use super::integration::integrate;
 use super::kinematics::place_bodies;
+use super::probes::Probing;
 use super::solver::Solver;
 use super::{Environment, FrictionModel, Physics};
 use crate::lanes::{Lanes, Mask, Vec3};
@@ -58,6 +59,7 @@ pub(super) struct Systems<L: Lanes> {
     pub collisions: Collisions<L>,
     pub solver: Solver<L>,
     pub controllers: Controllers<L>,
+    pub probing: Probing<L>,
 }
 
 impl<L: Lanes> Systems<L> {
@@ -65,7 +67,7 @@ impl<L: Lanes> Systems<L> {
     /// lanes that have not diverged.
     #[inline(always)]
     pub fn step(&mut self, columns: &mut Columns<L>, step: u32) -> Mask<L> {
-        let Self { constants, collisions, solver, controllers } = self;
+        let Self { constants, collisions, solver, controllers, probing } = self;
         collisions.find_contacts(columns);
         controllers.aim_motors(columns, constants);
         system!(load_bodies(columns, constants));
@@ -76,10 +78,7 @@ impl<L: Lanes> Systems<L> {
         if step.is_multiple_of(constants.control_period) {
             system!(controllers.think(columns, imu, step, constants));
         }
-        if let Some(&(lamp, _)) = controllers.scenery.lamps.first() {
-            let offset = columns.root.origin - Vec3::splat(lamp);
-            columns.whole.light_distance += (offset.x * offset.x + offset.y * offset.y).sqrt();
-        }
+        probing.observe(columns, &controllers.targets, constants.time_step);
         is_sound
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Strain;
 use super::components::Columns;
+use super::probes::{motor_impulse, motor_work};
 use super::step::Systems;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -27,14 +28,14 @@ impl Gauge {
 
         for (slot, (hinge, turn)) in columns.hinges.iter().zip(columns.turns.iter()).enumerate() {
             if hinge.max_torque > 0.0 {
-                let impulse = turn.impulse
-                    + hinge.armature * (systems.controllers.targets[slot] - turn.speed);
+                let target = systems.controllers.targets[slot];
+                let impulse = motor_impulse(hinge, turn, target);
                 let torque =
                     f64::from(impulse.abs() / (hinge.max_torque * systems.constants.time_step));
                 strain.motor_steps += 1;
                 strain.motor_steps_over_cap += u64::from(torque > 1.1);
                 strain.worst_torque = strain.worst_torque.max(torque);
-                let work = f64::from(impulse * (speeds[slot] + turn.speed) / 2.0);
+                let work = f64::from(motor_work(hinge, turn, target, speeds[slot]));
                 strain.motor_work += work.max(0.0);
                 self.allowance += work;
             }

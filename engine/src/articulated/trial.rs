@@ -1,10 +1,11 @@
 //! What the solver is asked, and what it answers.
 
-use super::Model;
+use super::{Model, Probes, Readings, Trip, Tripwires};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// Where a robot starts, at rest. It is lifted until it clears the floor and every obstacle.
+/// Where a robot starts, at rest. It is lifted until it clears the floor and every obstacle;
+/// [`lift`](super::lift) says how far.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     /// Of the robot's origin, in m.
@@ -36,12 +37,17 @@ pub struct Trial<'a> {
     pub clock: f64,
     /// The key of its sensor and motor noise.
     pub noise_seed: u64,
+    /// What to measure on the way.
+    pub probes: Probes,
+    /// When to end it early. A [`Simulation`](super::Simulation) leaves that to its caller.
+    pub tripwires: Tripwires,
 }
 
 impl<'a> Trial<'a> {
-    /// A trial from the origin, marked at its end.
+    /// A trial from the origin, marked at its end, with no probes or tripwires.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, start: Start::default(), mark: u32::MAX, clock: 0.0, noise_seed: 0 }
+        let (start, probes, tripwires) = Default::default();
+        Self { model, start, mark: u32::MAX, clock: 0.0, noise_seed: 0, probes, tripwires }
     }
 }
 
@@ -62,22 +68,25 @@ impl Pose {
 }
 
 /// A robot at one moment of its trial.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moment {
     /// Each body's pose.
     pub poses: Vec<Pose>,
-    /// The mean over the steps so far of the horizontal distance from the robot's origin to the
-    /// first lamp, in m; 0 without lamps.
-    pub mean_light_distance: f64,
+    /// The number of steps taken.
+    pub steps: u32,
+    /// What the trial's probes have measured so far.
+    pub readings: Readings,
 }
 
 /// How a trial that kept its numbers finite ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ending {
-    /// At [`Trial::mark`].
+    /// At [`Trial::mark`], or after the last step if that came first.
     pub marked: Moment,
     /// After the last step.
     pub last: Moment,
+    /// The tripwire that ended it, if one did.
+    pub trip: Option<Trip>,
 }
 
 /// A trial whose speeds left all physical bounds. Its lane-mates are unharmed.

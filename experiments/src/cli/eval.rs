@@ -62,7 +62,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         let diverged = outcomes.iter().filter(|outcome| outcome.failed()).count();
         terminal::warn((diverged > 0).then(|| {
             format!(
-                "{}: {diverged} of {} trials diverged and have no score",
+                "{}: {diverged} of {} trials have no score, because they diverged or broke a limit",
                 name(robot),
                 trials.len()
             )

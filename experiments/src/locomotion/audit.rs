@@ -1,6 +1,7 @@
 //! The audit: whether a gait would survive a more exact simulation, or lives off this one.
 
-use super::course::{Course, worst};
+use super::course::Course;
+use super::measures::worst;
 use super::robot::Robot;
 use crate::study::audit::{KEPT_WHEN_REFINED, REFINEMENT, Sample};
 use crate::study::{Finding, Trial};

@@ -1,8 +1,12 @@
 //! The checks of settings against each other.
 
+use super::course::Course;
 use super::genome;
+use super::robot::Robot;
 use super::settings::{Encoding, Replacement, Search, Settings, Task};
 use crate::settings::Invalid;
+use morphevo_engine::neural::recurrent::Neuron;
+use std::path::Path;
 
 /// The most trials that one generation can hold at once.
 const TRIAL_LIMIT: usize = 1_000_000;
@@ -21,6 +25,42 @@ pub(super) fn check(settings: &Settings) -> Result<(), Invalid> {
         &["task", "lights"],
         "chasing needs a light; add one, as in `lights = [[1.0, 0.0, 0.1]]`",
     )
+}
+
+/// What is odd but usable in the settings.
+pub(super) fn warnings(course: &Course) -> Vec<String> {
+    let settings = &course.settings;
+    let (seed, name) = (settings.body.seed_robot.design(), Path::new("body.seed_robot"));
+    let warnings = [
+        seed.stall_warning(name).filter(|_| settings.direct.keep_seed_brain),
+        seed.intersection_warning(name),
+        course.misfit_warning(&Robot::new(seed.clone(), &settings.motors), name),
+        oscillator_warning(settings),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+/// Neurons keep their types, so an oscillator must come from the seed robot or with a new neuron.
+fn oscillator_warning(settings: &Settings) -> Option<String> {
+    let (body, brain) = (&settings.body, &settings.brain);
+    if body.seed_robot.design().neurons().any(|it| matches!(it, Neuron::Oscillator { .. })) {
+        return None;
+    }
+    let gains_parts = body.evolves && (body.founder_parts[1] > 0 || body.insert_part > 0.0);
+    let gains_motors =
+        gains_parts && body.max_motors > 0 && body.part_types.iter().any(|kind| kind.has_motor());
+    let gains_hidden_neurons = brain.add_hidden_neuron > 0.0 && brain.max_hidden_neurons > 0;
+    let (cause, remedy) = if !gains_motors && !gains_hidden_neurons {
+        ("robots gain no neurons", "`brain.add_hidden_neuron` and `brain.oscillator_probability`")
+    } else if brain.oscillator_probability == 0.0 {
+        ("new neurons are all sigmoids", "`brain.oscillator_probability`")
+    } else {
+        return None;
+    };
+    Some(format!(
+        "no oscillator can ever appear, since the seed robot has none and {cause}, so any rhythm \
+         must come from feedback; to allow one, give the seed robot one, or set {remedy} above 0"
+    ))
 }
 
 fn check_ranges(settings: &Settings) -> Result<(), Invalid> {

@@ -1,53 +1,24 @@
-//! The course that robots run: its world, starts and clock, and how a run on it is scored.
+//! The course that robots run: its world, starts and clock.
 
 use super::complexity::Complexity;
+use super::limits::breaks_cap;
+use super::measures::{self, Scoring};
 use super::physics_settings::{FrictionShape, PhysicsSettings};
-use super::robot::{PartKind, Robot};
-use super::settings::{CostPaidIn, Settings, Task};
+use super::robot::Robot;
+use super::settings::{CostPaidIn, Settings};
 use super::terrain::terrain;
 use crate::settings::Invalid;
 use crate::study::{Outcome, Trial};
 use morphevo_engine::articulated::{
-    self, Ending, Environment, FrictionModel, Moment, Physics, Start,
+    self, Diverged, Ending, Environment, FrictionModel, Lift, Physics, Start,
 };
 use morphevo_engine::lanes::InstructionSet;
 use morphevo_engine::{Fingerprint, Random};
 use rayon::prelude::*;
-
-pub(super) const MEASURES: [&str; 10] = [
-    "full_distance",
-    "end_x",
-    "end_y",
-    "morphological",
-    "neural",
-    "integration",
-    "specialisation",
-    "parts",
-    "motors",
-    "at_motor_cap",
-];
-const FULL_DISTANCE: usize = 0;
+use std::path::Path;
 
 /// The most that a start is perturbed: along x and y in m, in azimuth in degrees, and upwards in m.
 const PERTURBATION: [f64; 3] = [1e-4, 0.01, 1e-5];
-
-/// Where a robot was when it was scored, from its start.
-pub(super) fn end_position(outcome: &Outcome) -> [f64; 2] {
-    [outcome.measures[1], outcome.measures[2]]
-}
-
-/// The worst of some trials, whatever their order. None is worse than one that diverged.
-pub(super) fn worst(trials: &[Outcome]) -> Outcome {
-    if let Some(failed) = trials.iter().find(|trial| trial.failed()) {
-        return failed.clone();
-    }
-    let rank = |trial: &Outcome| (trial.score, end_position(trial));
-    let worst = trials.iter().reduce(|a, b| if rank(b) < rank(a) { b } else { a });
-    let mut worst = worst.expect("there is at least one start").clone();
-    let full_distances = trials.iter().map(|trial| trial.measures[FULL_DISTANCE]);
-    worst.measures[FULL_DISTANCE] = full_distances.fold(f64::INFINITY, f64::min);
-    worst
-}
 
 /// All that the trials of a run share.
 #[derive(Clone, Debug)]
@@ -62,9 +33,10 @@ pub(super) struct Course {
 
 /// A robot entered for one trial.
 pub(super) struct Entry<'a> {
-    pub robot: &'a Robot,
     pub trial: articulated::Trial<'a>,
-    complexity: Complexity,
+    pub scoring: Scoring<'a>,
+    /// The lift that it would need at its start, if that is more than it may get.
+    pub misfit: Option<Lift>,
 }
 
 impl Course {
@@ -88,7 +60,7 @@ impl Course {
     }
 
     /// Trials beyond the starts go round them again, each time minutely perturbed.
-    pub fn enter<'a>(&self, robot: &'a Robot, trial: Trial) -> Entry<'a> {
+    pub fn enter<'a>(&'a self, robot: &'a Robot, trial: Trial) -> Entry<'a> {
         let (start, key) = self.starts[(trial.index % self.starts()) as usize];
         let round = trial.index / self.starts();
         let occasion = u64::from(trial.generation) << 32 | u64::from(round);
@@ -96,62 +68,77 @@ impl Course {
         let noise_seed = random.bits();
         let start = if round == 0 { start } else { perturb(start, &mut random) };
 
-        let complexity = Complexity::of(robot.design(), &self.settings.complexity);
-        let is_due =
-            self.settings.cost_paid_in == CostPaidIn::EveryGeneration || trial.generation == 1;
-        let share = if self.settings.cost && is_due { 1.0 - complexity.overall } else { 1.0 };
-        let mark = (f64::from(self.steps) * share).round().max(1.0) as u32;
-        let trial =
-            articulated::Trial { model: robot.model(), start, mark, clock: 0.0, noise_seed };
-        Entry { robot, trial, complexity }
+        let (settings, model) = (&self.settings, robot.model());
+        let complexity = Complexity::of(robot.design(), &settings.complexity);
+        let is_due = settings.cost_paid_in == CostPaidIn::EveryGeneration || trial.generation == 1;
+        let pays = settings.cost && is_due;
+        let share = if pays { measures::paid_share(settings, &complexity) } else { 1.0 };
+        let scoring = self.scoring(robot, complexity, start);
+        let trial = articulated::Trial {
+            start,
+            mark: (f64::from(self.steps) * share).round().max(1.0) as u32,
+            noise_seed,
+            probes: measures::probes(settings.task, scoring.light),
+            tripwires: settings.limits.tripwires(&self.physics),
+            ..articulated::Trial::new(model)
+        };
+        Entry { trial, scoring, misfit: self.misfit(robot, start) }
+    }
+
+    pub fn scoring<'a>(
+        &'a self,
+        robot: &'a Robot,
+        complexity: Complexity,
+        start: Start,
+    ) -> Scoring<'a> {
+        let (settings, time_step) = (&self.settings, self.physics.time_step);
+        let light = self.environment.lights.first().map(|light| light.position.truncate());
+        Scoring { settings, robot, complexity, start, light, time_step }
+    }
+
+    fn misfit(&self, robot: &Robot, start: Start) -> Option<Lift> {
+        let lift = articulated::lift(robot.model(), start, &self.environment);
+        lift.filter(|lift| !self.settings.limits.allows(lift))
     }
 
     pub fn run(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
         let entries: Vec<Entry> =
             jobs.par_iter().map(|&(robot, trial)| self.enter(robot, trial)).collect();
-        let trials: Vec<articulated::Trial> = entries.iter().map(|entry| entry.trial).collect();
+        let fitting = entries.iter().filter(|entry| entry.misfit.is_none());
+        let trials: Vec<articulated::Trial> = fitting.map(|entry| entry.trial).collect();
         let (environment, set) = (&self.environment, InstructionSet::default());
         let endings = articulated::simulate(&trials, environment, &self.physics, self.steps, set);
-        let outcome = |(entry, ending): (&Entry, &Result<Ending, _>)| {
-            self.outcome(entry, ending.as_ref().ok())
+        let mut endings = endings.iter();
+        let outcome = |entry: &Entry| match entry.misfit {
+            Some(_) => entry.scoring.outcome(None),
+            None => outcome(&entry.scoring, endings.next().expect("each trial has an ending")),
         };
-        entries.iter().zip(&endings).map(outcome).collect()
+        entries.iter().map(outcome).collect()
     }
 
-    /// The score that an entry would get at some moment.
-    pub fn score(&self, entry: &Entry, moment: &Moment) -> f64 {
-        match self.settings.task {
-            Task::Racing => entry.offset(moment).length(),
-            Task::Chasing => -moment.mean_light_distance,
-        }
-    }
-
-    /// A trial that diverged has no ending, and so no score or position.
-    pub fn outcome(&self, entry: &Entry, ending: Option<&Ending>) -> Outcome {
-        let (body, complexity) = (entry.robot.design().body(), entry.complexity);
-        let end = ending.map_or(glam::DVec2::NAN, |ending| entry.offset(&ending.marked));
-        let motors = body.count(PartKind::has_motor);
-        let measures: [f64; MEASURES.len()] = [
-            ending.map_or(f64::NAN, |ending| entry.offset(&ending.last).length()),
-            end.x,
-            end.y,
-            complexity.morphological,
-            complexity.neural,
-            complexity.integration,
-            complexity.specialisation,
-            body.parts().len() as f64,
-            motors as f64,
-            f64::from(motors >= self.settings.body.max_motors),
-        ];
-        let score = ending.map_or(f64::NAN, |ending| self.score(entry, &ending.marked));
-        Outcome { score, complexity: complexity.overall, measures: measures.into() }
+    /// Names the first start at which the robot of the file at `path` does not fit.
+    pub fn misfit_warning(&self, robot: &Robot, path: &Path) -> Option<String> {
+        let most = self.settings.limits.max_lift;
+        self.starts.iter().zip(1..).find_map(|(&(start, _), number)| {
+            let lift = self.misfit(robot, start)?;
+            let centre = self.environment.obstacles[lift.obstacle].position;
+            Some(format!(
+                "{}: the robot does not fit at start {number}, so it has no score: to clear \
+                 obstacle {}, centred at x = {}, y = {}, it would have to be lifted {:.3} m, and \
+                 `limits.max_lift` is {most}; move the start or the obstacle",
+                path.display(),
+                lift.obstacle + 1,
+                centre.x + 0.0,
+                centre.y + 0.0,
+                lift.height,
+            ))
+        })
     }
 }
 
-impl Entry<'_> {
-    fn offset(&self, moment: &Moment) -> glam::DVec2 {
-        self.robot.nearest_part(&moment.poses, self.trial.start.x, self.trial.start.y)
-    }
+/// A trial that diverged, or broke the cap on acceleration, has no score.
+pub(super) fn outcome(scoring: &Scoring, ending: &Result<Ending, Diverged>) -> Outcome {
+    scoring.outcome(ending.as_ref().ok().filter(|ending| !breaks_cap(ending)))
 }
 
 fn physics(settings: &PhysicsSettings) -> Result<Physics, Invalid> {

@@ -14,11 +14,14 @@
 //! ```
 
 mod audit;
+mod batch;
 mod complexity;
 mod consistency;
 mod course;
 mod formats;
 mod genome;
+mod limits;
+mod measures;
 mod physics_settings;
 mod record;
 mod robot;
@@ -27,14 +30,16 @@ mod settings;
 mod terrain;
 mod workloads;
 
+pub use batch::{Batch, Status};
 pub use complexity::Complexity;
 pub use formats::mjcf::to_mjcf;
 pub use formats::scene::{Friction, Lights, OBSTACLE_LIMIT, Obstacles, Starts};
 pub use genome::{CPPN_INPUTS, CPPN_OUTPUTS, Genome, SeedRobot, paint};
+pub use limits::LimitSettings;
 pub use physics_settings::{FrictionShape, PhysicsSettings, WorldSettings};
 pub use robot::{
-    Body, BodyError, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT, Parameter,
-    Part, PartKind, Piece, Placement, Port, Robot,
+    Body, BodyError, BodyShape, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT,
+    Parameter, Part, PartKind, Piece, Placement, Port, Robot,
 };
 pub use search::{Archived, Memory, Novelty};
 pub use settings::*;
@@ -81,20 +86,20 @@ impl Locomotion {
     }
 
     /// Scores a batch of designs from every start, in lanes and on all threads. The score of one
-    /// that diverges is NaN.
+    /// that diverges, or that the `limits` void, is NaN.
     pub fn evaluate(&self, designs: &[Design]) -> Vec<Outcome> {
         let robots: Vec<Robot> = designs.par_iter().map(|it| self.assemble(it.clone())).collect();
         let trials = |robot| (0..self.trials()).map(move |index| (robot, Trial::fresh(index)));
         let outcomes = self.simulate(&robots.iter().flat_map(trials).collect::<Vec<_>>());
-        outcomes.chunks(self.trials() as usize).map(course::worst).collect()
+        outcomes.chunks(self.trials() as usize).map(measures::worst).collect()
     }
 }
 
 impl Study for Locomotion {
     const NAME: &'static str = "locomotion";
     const MODEL_VERSION: u32 = articulated::MODEL_VERSION + REVISIONS;
-    const SCORE_LABEL: &'static str = "Distance (m)";
-    const MEASURES: &'static [&'static str] = &course::MEASURES;
+    const SCORE_LABEL: &'static str = Task::Racing.score_label();
+    const MEASURES: &'static [&'static str] = &measures::NAMES;
     const PRESETS: &'static [(&'static str, &'static str)] = &[
         ("locomotion", include_str!("presets/locomotion.toml")),
         ("locomotion-as-published", include_str!("presets/locomotion-as-published.toml")),
@@ -135,13 +140,13 @@ impl Study for Locomotion {
     fn read_robot(&self, file: &RobotFile, warnings: &mut Vec<String>) -> Result<Robot> {
         let design = Design::parse(&file.path, &file.text, warnings)?;
         warnings.extend(design.intersection_warning(&file.path));
-        Ok(self.assemble(design))
+        let robot = self.assemble(design);
+        warnings.extend(self.course.misfit_warning(&robot, &file.path));
+        Ok(robot)
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (seed, name) = (self.settings().body.seed_robot.design(), Path::new("body.seed_robot"));
-        let stall = seed.stall_warning(name).filter(|_| self.settings().direct.keep_seed_brain);
-        stall.into_iter().chain(seed.intersection_warning(name)).collect()
+        consistency::warnings(&self.course)
     }
 
     fn write_robot(&self, robot: &Robot) -> String {
@@ -149,15 +154,11 @@ impl Study for Locomotion {
     }
 
     fn record(&self, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
-        let (outcome, recording) = record::record(&self.course, robot, trial);
-        (outcome, Some(recording))
+        record::record(&self.course, robot, trial)
     }
 
     fn score_label(&self) -> &'static str {
-        match self.settings().task {
-            Task::Racing => Self::SCORE_LABEL,
-            Task::Chasing => "Minus the mean distance to the light (m)",
-        }
+        self.settings().task.score_label()
     }
 
     fn trials(&self) -> u32 {
@@ -165,7 +166,7 @@ impl Study for Locomotion {
     }
 
     fn combine(&self, trials: &[Outcome]) -> Outcome {
-        course::worst(trials)
+        measures::worst(trials)
     }
 
     fn statistics(&self, population: &Population, memory: &Memory) -> Vec<(&'static str, f64)> {

@@ -1,12 +1,14 @@
 //! Recording a trial for replay.
 
-use super::course::{Course, Entry};
+use super::course::{self, Course, Entry};
 use super::formats::links;
 use super::robot::{Design, Robot};
 use crate::recording::{self, Brain, Layer, Motion, Node, Recording, Scene, Solid, Spatial};
 use crate::study::{Outcome, Trial};
 use glam::{DQuat, DVec3};
-use morphevo_engine::articulated::{Ending, Geometry, Moment, Simulation};
+use morphevo_engine::articulated::{
+    Diverged, Ending, Geometry, Moment, Simulation, TripwireMonitor,
+};
 use morphevo_engine::neural::recurrent::Neuron;
 
 /// The time between frames, in seconds, if the step divides it.
@@ -17,32 +19,50 @@ const POSE_RESOLUTIONS: [f32; 7] = [1e-4, 1e-4, 1e-4, 2e-4, 2e-4, 2e-4, 2e-4];
 const SCORE_RESOLUTION: f32 = 1e-4;
 const IMU_LABELS: [&str; 6] = ["accel x", "accel y", "accel z", "gyro x", "gyro y", "gyro z"];
 
-/// A trial that diverges is recorded up to that step.
-pub(super) fn record(course: &Course, robot: &Robot, trial: Trial) -> (Outcome, Recording) {
-    let entry = course.enter(robot, trial);
+/// Runs a trial alone, and calls `watch` at the start and after each sound step, with the moment
+/// at which the robot was scored once that has come, and whether the trial is over.
+pub(super) fn follow(
+    course: &Course,
+    entry: &Entry,
+    mut watch: impl FnMut(&Simulation, Option<&Moment>, bool),
+) -> Result<Ending, Diverged> {
     let mut simulation = Simulation::new(&entry.trial, &course.environment, &course.physics);
-    let stride = (FRAME_TIME / course.physics.time_step).round().max(1.0) as u32;
-    // The score stops at the mark, while the robot walks on.
-    let capture = |now: &Moment, marked: Option<&Moment>| {
-        frame(now, course.score(&entry, marked.unwrap_or(now)))
-    };
-    let mut frames = vec![capture(&simulation.moment(), None)];
-    let (mut step_hashes, mut marked) = (Vec::new(), None);
-    for step in 1..=course.steps {
-        if simulation.step().is_err() {
-            break;
-        }
-        step_hashes.push(simulation.fingerprint() as u32);
-        if step == entry.trial.mark {
+    let (mut monitor, mut marked) = (TripwireMonitor::new(&entry.trial), None);
+    watch(&simulation, None, false);
+    loop {
+        simulation.step()?;
+        if simulation.steps() == entry.trial.mark {
             marked = Some(simulation.moment());
         }
-        if step % stride == 0 || step == course.steps {
-            frames.push(capture(&simulation.moment(), marked.as_ref()));
+        let trip = monitor.as_mut().and_then(|monitor| monitor.check(&simulation));
+        let is_over = trip.is_some() || simulation.steps() == course.steps;
+        watch(&simulation, marked.as_ref(), is_over);
+        if is_over {
+            let last = simulation.moment();
+            return Ok(Ending { marked: marked.unwrap_or_else(|| last.clone()), last, trip });
         }
     }
-    let has_finished = step_hashes.len() == course.steps as usize;
-    let ending =
-        marked.filter(|_| has_finished).map(|marked| Ending { marked, last: simulation.moment() });
+}
+
+/// A trial that diverges or is cut short is recorded up to that step. A robot that does not fit at
+/// its start has no motion.
+pub(super) fn record(course: &Course, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
+    let entry = course.enter(robot, trial);
+    if entry.misfit.is_some() {
+        return (entry.scoring.outcome(None), None);
+    }
+    let stride = (FRAME_TIME / course.physics.time_step).round().max(1.0) as u32;
+    let (mut frames, mut step_hashes) = (Vec::new(), Vec::new());
+    let ending = follow(course, &entry, |simulation, marked, is_over| {
+        if simulation.steps() > 0 {
+            step_hashes.push(simulation.fingerprint() as u32);
+        }
+        if simulation.steps() % stride == 0 || is_over {
+            // The score stops at the mark, while the robot walks on.
+            let now = simulation.moment();
+            frames.push(frame(&now, entry.scoring.score(marked.unwrap_or(&now))));
+        }
+    });
 
     let mut resolutions = POSE_RESOLUTIONS.repeat(robot.model().bodies.len());
     resolutions.push(SCORE_RESOLUTION);
@@ -52,7 +72,7 @@ pub(super) fn record(course: &Course, robot: &Robot, trial: Trial) -> (Outcome, 
         step_hashes,
         brain: brain(robot.design()),
     };
-    (course.outcome(&entry, ending.as_ref()), recording)
+    (course::outcome(&entry.scoring, &ending), Some(recording))
 }
 
 fn frame(moment: &Moment, score: f64) -> Vec<f32> {
@@ -75,7 +95,7 @@ fn solid(geometry: Geometry, position: DVec3, rotation: DQuat) -> Solid {
 }
 
 fn scene(course: &Course, entry: &Entry) -> Spatial {
-    let mut parts: Vec<recording::Part> = (entry.robot.design().body().parts().iter())
+    let mut parts: Vec<recording::Part> = (entry.scoring.robot.design().body().parts().iter())
         .map(|part| recording::Part {
             name: part.name.clone(),
             kind: part.kind.name().into(),
@@ -84,7 +104,7 @@ fn scene(course: &Course, entry: &Entry) -> Spatial {
             solids: Vec::new(),
         })
         .collect();
-    let (bodies, environment) = (&entry.robot.model().bodies, &course.environment);
+    let (bodies, environment) = (&entry.trial.model.bodies, &course.environment);
     for (index, body) in (0..).zip(bodies) {
         for shape in &body.shapes {
             parts[shape.part]

@@ -2,6 +2,7 @@
 
 use super::formats::scene::{Lights, Obstacles, Starts};
 use super::genome::SeedRobot;
+use super::limits::LimitSettings;
 use super::physics_settings::{PhysicsSettings, WorldSettings};
 use super::robot::{Motors, NEURON_LIMIT, PART_LIMIT, PartKind};
 
@@ -24,6 +25,9 @@ crate::settings! {
         environment: u32 = 1, in 1..=12;
         /// Whether complexity costs time: a robot of complexity c is scored after 1 - c of its trial.
         cost: bool = false;
+        /// How hard the cost bites: a paying robot is scored after 1 - this times c of its trial,
+        /// and after one step at the least.
+        cost_strength: f64 = 1.0, in 0.0..=100.0;
         /// When the cost is paid: "every-generation", or "first-generation" as in the authors' program.
         cost_paid_in: CostPaidIn = CostPaidIn::EveryGeneration;
         /// What selection favours: "novelty", "distance", "random", "novelty-and-simplicity",
@@ -63,6 +67,8 @@ crate::settings! {
         motors: Motors = Motors::default();
         /// The world.
         world: WorldSettings = WorldSettings::default();
+        /// What keeps a trial from counting, or cuts it short.
+        limits: LimitSettings = LimitSettings::default();
         /// The solver.
         physics: PhysicsSettings = PhysicsSettings::default();
     }

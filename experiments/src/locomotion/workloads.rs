@@ -11,7 +11,7 @@ pub(super) fn all() -> Vec<Workload> {
         golden_hash: Some(golden_hash),
     };
     vec![
-        evolved("evolved walkers on flat ground", "environment=1", 0xcedc_68d8_c477_20ce),
-        evolved("evolved walkers among obstacles", "environment=7", 0xc0a6_1507_f1de_7507),
+        evolved("evolved walkers on flat ground", "environment=1", 0x50f0_603b_410e_4ea4),
+        evolved("evolved walkers among obstacles", "environment=7", 0xed5f_07a7_5d13_4ab0),
     ]
 }

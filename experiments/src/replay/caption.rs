@@ -74,7 +74,7 @@ impl Replay {
 
     fn score_text(&self) -> String {
         match self.outcome.failed() {
-            true => "none: the simulation diverged".to_owned(),
+            true => "none: the simulation diverged or broke a limit".to_owned(),
             false => format!("{:.3}", self.outcome.score),
         }
     }
@@ -117,7 +117,7 @@ impl Replay {
         let measures = self.measures.iter().zip(&self.outcome.measures);
         facts.extend(measures.map(|(name, &value)| (sentence_case(name), spell(value))));
         // Its last frame shows a score so far, which must not pass for a result.
-        let title = if self.outcome.failed() { title + " (diverged)" } else { title };
+        let title = if self.outcome.failed() { title + " (no score)" } else { title };
         Caption { title, score_label: sentence_case(&self.score_label), facts }
     }
 }

@@ -1,9 +1,27 @@
 //! The height at which a robot starts.
 
 use super::Axes;
-use super::blocks::Block;
+use super::blocks::{Block, TOLERANCE};
 use crate::articulated::{Environment, Geometry, Model, Obstacle, Shape, Start};
 use glam::{DMat3, DQuat, DVec3};
+
+/// How far obstacles raise a robot at its start, beyond the ground that lies under its origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lift {
+    /// In m.
+    pub height: f64,
+    /// The index of the obstacle that it ends up above.
+    pub obstacle: usize,
+}
+
+/// The lift that a robot gets at a start, if any. A task can refuse a large one: a robot beside a
+/// wall starts on top of it, with energy that it has not earned.
+pub fn lift(model: &Model, start: Start, environment: &Environment) -> Option<Lift> {
+    let (height, obstacle) = place(model, start, environment);
+    let obstacle = obstacle?;
+    let height = height - resting_height(model, start) - ground(model, start, environment);
+    (height > TOLERANCE).then_some(Lift { height, obstacle })
+}
 
 /// The least height of the robot's origin at which it has the start's clearance above the floor,
 /// and above every obstacle that it would otherwise overlap.
@@ -12,30 +30,75 @@ pub(in crate::articulated) fn starting_height(
     start: Start,
     environment: &Environment,
 ) -> f64 {
-    let shapes = || model.bodies.iter().flat_map(|body| &body.shapes);
-    let mut height = start.clearance - shapes().map(lowest_point).fold(f64::INFINITY, f64::min);
-    if environment.obstacles.is_empty() {
-        return height;
-    }
+    place(model, start, environment).0
+}
 
+fn shapes(model: &Model) -> impl Iterator<Item = &Shape> {
+    model.bodies.iter().flat_map(|body| &body.shapes)
+}
+
+/// The height of the origin on a bare floor.
+fn resting_height(model: &Model, start: Start) -> f64 {
+    start.clearance - shapes(model).map(lowest_point).fold(f64::INFINITY, f64::min)
+}
+
+/// The starting height, and the obstacle that decides it.
+fn place(model: &Model, start: Start, environment: &Environment) -> (f64, Option<usize>) {
+    let height = resting_height(model, start);
+    if environment.obstacles.is_empty() {
+        return (height, None);
+    }
     let rotation = DQuat::from_rotation_z(-start.azimuth);
     let world = Axes { rotation, origin: rotation * DVec3::new(-start.x, -start.y, 0.0) };
     let blocks: Vec<Block> =
-        shapes().flat_map(|shape| Block::of_shape(&boxed(shape), world)).collect();
-    let mut blocked: Vec<[f64; 2]> = Vec::new();
-    for obstacle in &environment.obstacles {
+        shapes(model).flat_map(|shape| Block::of_shape(&boxed(shape), world)).collect();
+    clear(&blocks, height, start.clearance, environment)
+}
+
+/// The height of the ground under the origin: where a rod as tall as the root's first shape would
+/// stand. So boxes stacked there count, and a roof does not.
+fn ground(model: &Model, start: Start, environment: &Environment) -> f64 {
+    let first = &model.bodies[0].shapes[0];
+    let half = DVec3::new(TOLERANCE, TOLERANCE, first.position.z - lowest_point(first));
+    let rod = Shape {
+        geometry: Geometry::Box { half },
+        position: DVec3::new(start.x, start.y, half.z),
+        rotation: DQuat::IDENTITY,
+        part: 0,
+    };
+    let world = Axes { rotation: DQuat::IDENTITY, origin: DVec3::ZERO };
+    let rod: Vec<Block> = Block::of_shape(&rod, world).collect();
+    clear(&rod, start.clearance, start.clearance, environment).0 - start.clearance
+}
+
+/// The least lift, from `height` up, that leaves some blocks clear of every obstacle; and the last
+/// obstacle that they were lifted over.
+fn clear(
+    blocks: &[Block],
+    height: f64,
+    clearance: f64,
+    environment: &Environment,
+) -> (f64, Option<usize>) {
+    let mut blocked: Vec<([f64; 2], usize)> = Vec::new();
+    for (index, obstacle) in environment.obstacles.iter().enumerate() {
         let axes = DMat3::from_quat(obstacle.rotation);
         let sides = [0, 1, 2].map(|axis| axes.col(axis) * obstacle.half[axis]);
-        blocked
-            .extend(blocks.iter().filter_map(|block| overlapping_heights(block, obstacle, sides)));
+        let bounds = (sides[0].abs() + sides[1].abs() + sides[2].abs()).truncate();
+        let is_near = |block: &&Block| {
+            let gap = (block.centre - obstacle.position).truncate().abs() - bounds;
+            gap.max_element() <= block.half.element_sum() + TOLERANCE
+        };
+        let heights = |block| Some((overlapping_heights(block, obstacle, sides)?, index));
+        blocked.extend(blocks.iter().filter(is_near).filter_map(heights));
     }
-    blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    for [low, high] in blocked {
-        if low < height {
-            height = height.max(high + start.clearance);
+    blocked.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+    let mut placed = (height, None);
+    for ([low, high], obstacle) in blocked {
+        if low < placed.0 && placed.0 < high + clearance {
+            placed = (high + clearance, Some(obstacle));
         }
     }
-    height
+    placed
 }
 
 fn lowest_point(shape: &Shape) -> f64 {

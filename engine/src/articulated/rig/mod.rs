@@ -7,9 +7,10 @@ mod limits;
 mod memo;
 
 pub(super) use lift::starting_height;
+pub use lift::{Lift, lift};
 
 use super::components::{Collider, Cuboid, Frame, Hinge, Link, Outline, Rim};
-use super::{Body, Control, Geometry, Model, Motor};
+use super::{Body, Control, Geometry, Model, Motor, Physics, Trial};
 use crate::lanes::Symmetric3;
 use blocks::Block;
 use glam::{DMat3, DQuat, DVec3};
@@ -72,6 +73,10 @@ impl Axes {
 }
 
 impl Rig {
+    pub fn of_trials(trials: &[&Trial], physics: &Physics) -> Vec<Self> {
+        trials.iter().map(|trial| Self::new(trial.model, physics.self_collision)).collect()
+    }
+
     pub fn new(model: &Model, self_collision: bool) -> Self {
         if let Err(fault) = model.check() {
             panic!("the solver cannot take this robot: {fault}");

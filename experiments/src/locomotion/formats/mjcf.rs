@@ -4,7 +4,7 @@ use crate::locomotion::robot::{PartKind, Robot};
 use crate::markup::escape;
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{
-    Body, Environment, Geometry, Mount, Physics, Sensor, Simulation, Start, Trial,
+    Body, Environment, FrictionModel, Geometry, Mount, Physics, Sensor, Simulation, Start, Trial,
 };
 
 /// The rotor inertia that keeps MuJoCo's velocity servos stable on such light links, in kg m².
@@ -12,11 +12,15 @@ const ARMATURE: f64 = 2e-4;
 /// A servo's torque for each rad/s of error, in N m s.
 const SERVO_GAIN: f64 = 0.1;
 
+const BOX_FRICTION_NOTE: &str = "!-- MuJoCo has no box of friction. Its pyramid agrees with the box \
+                                 along x and y, and has half the friction along the diagonals.";
+
 /// An MJCF model of a robot at its start.
 ///
 /// Each motor is a velocity servo with the torque cap, in the order of the bodies; its control is
 /// the joint's target speed in rad/s. The brain is not exported, and sensors only as sites. Limbs
-/// collide with each other, except that MuJoCo never collides a body with its parent.
+/// collide with each other, except that MuJoCo never collides a body with its parent. Friction is
+/// a round cone, or for box friction MuJoCo's pyramid.
 pub fn to_mjcf(
     robot: &Robot,
     environment: &Environment,
@@ -29,7 +33,14 @@ pub fn to_mjcf(
     xml.open("mujoco", r#"model="morphevo""#);
     xml.leaf("compiler", r#"angle="radian" inertiafromgeom="false""#);
     let (step, gravity) = (physics.time_step, vector(environment.gravity));
-    let method = r#"solver="Newton" integrator="implicitfast""#;
+    let cone = match physics.friction_model {
+        FrictionModel::Cone => "elliptic",
+        FrictionModel::Box => {
+            xml.line(BOX_FRICTION_NOTE, "-->");
+            "pyramidal"
+        }
+    };
+    let method = format!(r#"cone="{cone}" solver="Newton" integrator="implicitfast""#);
     xml.leaf("option", &format!(r#"timestep="{step}" gravity="{gravity}" {method}"#));
     xml.open("default", "");
     let (friction, affinity) = (environment.friction, u8::from(physics.self_collision));

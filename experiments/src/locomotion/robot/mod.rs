@@ -6,12 +6,14 @@ mod geometry;
 mod intersection;
 mod kind;
 mod layout;
+mod shape;
 
 pub use body::{Body, BodyError, JOINT_LIMIT, NEURON_LIMIT, PART_LIMIT, PLAIN_NEURON, Part};
 pub use design::{Design, Port};
 pub use geometry::Piece;
 pub use kind::{Parameter, PartKind};
 pub use layout::{Layout, Placement};
+pub use shape::BodyShape;
 
 use glam::{DMat3, DQuat, DVec3};
 use morphevo_engine::articulated::{
@@ -54,6 +56,7 @@ pub struct Robot {
     model: Model,
     /// Each part's rigid body and origin.
     origins: Vec<(usize, DVec3)>,
+    shape: BodyShape,
 }
 
 impl Robot {
@@ -71,7 +74,8 @@ impl Robot {
             pieces.iter().zip(joints).map(|(pieces, joint)| merge(pieces, joint)).collect();
         let model = Model { bodies, sensors: sensors(&design, &layout), brain: design.brain() };
         let origins = layout.placements().iter().map(|it| (it.near_body, it.origin)).collect();
-        Self { design, model, origins }
+        let shape = BodyShape::new(design.body(), &layout);
+        Self { design, model, origins, shape }
     }
 
     /// What it was assembled from.
@@ -82,6 +86,22 @@ impl Robot {
     /// What the solver takes.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// Measures of its body's shape.
+    pub fn shape(&self) -> BodyShape {
+        self.shape
+    }
+
+    /// In kg.
+    pub fn mass(&self) -> f64 {
+        self.model.bodies.iter().map(|body| body.mass).sum()
+    }
+
+    /// The distance from the core's centre to that of the farthest piece, as assembled, in m.
+    pub fn reach(&self) -> f64 {
+        let shapes = self.model.bodies.iter().flat_map(|body| &body.shapes);
+        shapes.map(|shape| shape.position.length()).fold(0.0, f64::max)
     }
 
     /// The horizontal offset from (`x`, `y`) to the nearest part's origin, with the rigid bodies at

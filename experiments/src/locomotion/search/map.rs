@@ -2,7 +2,7 @@
 //! complexity and end position.
 
 use crate::Table;
-use crate::locomotion::course::end_position;
+use crate::locomotion::measures::end_position;
 use crate::locomotion::settings::MapSettings;
 use crate::study::Outcome;
 use hecs::Entity;

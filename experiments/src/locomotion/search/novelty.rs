@@ -1,6 +1,6 @@
 //! The system that gives each newborn its novelty, and offers it to the archive.
 
-use crate::locomotion::course::end_position;
+use crate::locomotion::measures::end_position;
 use crate::locomotion::robot::{PartKind, Robot};
 use crate::locomotion::settings::{Settings, Space};
 use crate::study::Outcome;

@@ -21,7 +21,7 @@ pub(super) fn translate(conf: &mut Conf) -> Result<()> {
     ])?;
     translate_time(conf)?;
     translate_world(conf)?;
-    name_constraints(conf)
+    translate_limits(conf)
 }
 
 fn translate_time(conf: &mut Conf) -> Result<()> {
@@ -74,27 +74,33 @@ fn translate_world(conf: &mut Conf) -> Result<()> {
     Ok(())
 }
 
-/// RoboGen can end or void a trial for several reasons. morphevo has none of them.
-fn name_constraints(conf: &mut Conf) -> Result<()> {
-    conf.skip(&["maxLinearAcceleration", "maxAngularAcceleration"]);
-    let switches = [
-        ("capAcceleration", "accelerations are not capped; `eval --audit` finds unreal gaits"),
-        ("disallowObstacleCollisions", "touching an obstacle is not punished"),
-    ];
-    for (key, reason) in switches {
-        if let Some(line) = conf.take(key)
-            && line.flag()?
-        {
-            conf.cannot_honour(&line, reason);
-        }
+/// RoboGen can end or void a trial for several reasons.
+fn translate_limits(conf: &mut Conf) -> Result<()> {
+    const ANY_LIFT: f64 = 1000.0;
+    const NO_REMOVAL: &str = "no obstacle is removed; a robot that cannot clear one within `limits.max_lift` has no score";
+    if let Some(line) = conf.take("capAcceleration") {
+        conf.set(&line, "limits.cap_acceleration", line.flag()?);
     }
+    conf.numbers(&[
+        ("maxLinearAcceleration", "limits.max_velocity_change"),
+        ("maxAngularAcceleration", "limits.max_spin_change"),
+    ])?;
     if let Some(line) = conf.take("maxDirectionShiftsPerSecond")
         && line.number()? >= 0.0
     {
-        conf.cannot_honour(&line, "motors do not burn out");
+        conf.set(&line, "limits.burn_out", true);
+        conf.set(&line, "limits.max_reversals", line.number()?);
     }
-    if let Some(line) = conf.take("obstacleOverlapPolicy").filter(|line| !line.is("elevateRobot")) {
-        conf.cannot_honour(&line, "a robot that would overlap an obstacle starts above it");
+    if let Some(line) = conf.take("disallowObstacleCollisions")
+        && line.flag()?
+    {
+        conf.cannot_honour(&line, "touching an obstacle is not punished");
+    }
+    match conf.take("obstacleOverlapPolicy") {
+        Some(line) if line.is("elevateRobot") => conf.set(&line, "limits.max_lift", ANY_LIFT),
+        Some(line) if line.is("constraintViolation") => conf.set(&line, "limits.max_lift", 0.0),
+        Some(line) => conf.cannot_honour(&line, NO_REMOVAL),
+        None => {}
     }
     Ok(())
 }
