@@ -209,3 +209,27 @@ impl Motion {
         self.changes.chunks_exact(self.resolutions.len().max(1)).map(decode).collect()
     }
 }
+
+/// One number that a trial gives after each step, such as a joint's angle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Channel {
+    /// Whose it is: a part or a robot. It may be a user's own text.
+    pub object: String,
+    /// What it is.
+    pub signal: String,
+    /// Empty for a count or a pure number.
+    pub unit: &'static str,
+}
+
+/// Takes a trial's signals as it runs. They are too many to keep in a [`Recording`].
+pub trait SignalSink {
+    /// Learns the channels of a trial of up to `steps` steps of `time_step` seconds, and says
+    /// whether to run it.
+    fn begin(&mut self, channels: &[Channel], steps: u32, time_step: f64) -> bool;
+
+    /// Whether it wants the values after this many steps.
+    fn wants(&self, step: u32) -> bool;
+
+    /// Takes those values, one for each channel. NaN stands for none.
+    fn sample(&mut self, step: u32, values: &[f32]);
+}
