@@ -74,6 +74,14 @@ pub trait Lanes:
     fn at_most(self, other: Self) -> Mask<Self>;
     /// Where `self == other`.
     fn equals(self, other: Self) -> Mask<Self>;
+    /// The lesser, with the bits read as unsigned integers. That is the order of numbers that are
+    /// not negative, and it runs on more of a CPU's ports than [`Self::lesser`].
+    fn lesser_unsigned(self, other: Self) -> Self;
+    /// The greater, with the bits read as signed integers. That is the order of numbers, except
+    /// between two negative ones.
+    fn greater_signed(self, other: Self) -> Self;
+    /// Where `self > other`, in the order of [`Self::greater_signed`].
+    fn above_signed(self, other: Self) -> Mask<Self>;
     /// Runs `body` in a function of its own that may use this type's instructions. Mark the
     /// closure `#[inline(always)]`.
     fn vectorize<R>(body: impl FnOnce() -> R) -> R;
@@ -90,6 +98,8 @@ pub trait Lanes:
     fn blend(mask: Self, chosen: Self, otherwise: Self) -> Self;
     #[doc(hidden)]
     fn mask_bits(mask: Self) -> u32;
+    #[doc(hidden)]
+    fn compress(mask: Self, value: Self) -> Self;
     /// In each group of four lanes, the first two of both in turn, and then the last two.
     #[doc(hidden)]
     fn zip_quads(self, other: Self) -> [Self; 2];

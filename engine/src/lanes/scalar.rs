@@ -35,6 +35,18 @@ impl Lanes for f32 {
     fn equals(self, other: Self) -> Mask<Self> {
         Mask::splat(self == other)
     }
+    #[inline(always)]
+    fn lesser_unsigned(self, other: Self) -> Self {
+        f32::from_bits(self.to_bits().min(other.to_bits()))
+    }
+    #[inline(always)]
+    fn greater_signed(self, other: Self) -> Self {
+        self.above_signed(other).select(self, other)
+    }
+    #[inline(always)]
+    fn above_signed(self, other: Self) -> Mask<Self> {
+        Mask::splat(self.to_bits().cast_signed() > other.to_bits().cast_signed())
+    }
     #[inline(never)]
     fn vectorize<R>(body: impl FnOnce() -> R) -> R {
         body()
@@ -62,6 +74,10 @@ impl Lanes for f32 {
     #[inline(always)]
     fn mask_bits(mask: Self) -> u32 {
         mask.to_bits() & 1
+    }
+    #[inline(always)]
+    fn compress(mask: Self, value: Self) -> Self {
+        mask.bit_and(value)
     }
     #[inline(always)]
     fn zip_quads(self, other: Self) -> [Self; 2] {

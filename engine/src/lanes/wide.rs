@@ -162,6 +162,20 @@ macro_rules! wide {
                 Self::from_mask(self.floats().simd_eq(other.floats()))
             }
             #[inline(always)]
+            fn lesser_unsigned(self, other: Self) -> Self {
+                let naturals: fearless_simd::$naturals<$level> = self.floats().bitcast();
+                let others: fearless_simd::$naturals<$level> = other.floats().bitcast();
+                Self::from_integers(naturals.min(others).bitcast())
+            }
+            #[inline(always)]
+            fn greater_signed(self, other: Self) -> Self {
+                Self::from_integers(self.integers().max(other.integers()))
+            }
+            #[inline(always)]
+            fn above_signed(self, other: Self) -> Mask<Self> {
+                Self::from_mask(self.integers().simd_gt(other.integers()))
+            }
+            #[inline(always)]
             fn vectorize<R>(body: impl FnOnce() -> R) -> R {
                 #[inline(never)]
                 fn apart<R>(body: impl FnOnce() -> R) -> R {
@@ -192,6 +206,10 @@ macro_rules! wide {
             #[inline(always)]
             fn mask_bits(mask: Self) -> u32 {
                 mask.mask().to_bitmask() as u32
+            }
+            #[inline(always)]
+            fn compress(mask: Self, value: Self) -> Self {
+                Self(*value.floats().compress(mask.mask()))
             }
             #[inline(always)]
             fn zip_quads(self, other: Self) -> [Self; 2] {
