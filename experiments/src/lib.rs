@@ -12,6 +12,7 @@ pub mod files;
 pub mod gathering;
 pub mod locomotion;
 mod markup;
+pub mod paper;
 pub mod recording;
 pub mod replay;
 pub mod report;

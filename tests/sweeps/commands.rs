@@ -63,7 +63,7 @@ fn one_process_shards_and_a_killed_process_give_the_same_bytes() {
     assert!(succeed(&mut tiny(folder, "killed", 20)).starts_with("4 of 4 runs are done: 0 now"));
 
     for out in ["whole", "killed"] {
-        succeed(&mut morphevo(folder, &["report", out, "--set", "resamples=100"]));
+        succeed(&mut morphevo(folder, &["report", out]));
     }
     assert!(results(&folder.join("killed")) == results(&folder.join("whole")));
 }
@@ -114,7 +114,7 @@ fn the_command_in_a_row_repeats_that_row() {
     let factors = ["--factor", "search=novelty,map-elites", "--factor", "obstacles=low wall.txt"];
     succeed(tiny(folder, "out", 2).args(factors).args(["--set", "cost=true"]));
     let report = |out: &str| {
-        succeed(&mut morphevo(folder, &["report", out, "--set", "resamples=100"]));
+        succeed(&mut morphevo(folder, &["report", out]));
         rows(&std::fs::read_to_string(folder.join(out).join("report/runs.csv")).unwrap())
             .pop()
             .unwrap()
@@ -156,12 +156,13 @@ fn both_papers_get_their_figures_and_tables() {
         "claims table-iii effects champions audit",
     );
     for (out, (figures, tables)) in [("first", first), ("second", second)] {
-        succeed(&mut morphevo(folder, &["report", out, "--set", "resamples=100"]));
+        succeed(&mut morphevo(folder, &["report", out]));
         let report = folder.join(out).join("report");
         let page = std::fs::read_to_string(report.join("index.html")).unwrap();
         let links: Vec<&str> =
             page.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-        assert!(links.iter().all(|link| link.starts_with('#') || report.join(link).is_file()));
+        let is_sound = |link: &&str| link.starts_with('#') || report.join(link).is_file();
+        assert!(links.iter().filter(|link| !link.starts_with("data:")).all(is_sound));
         assert!(links.iter().any(|link| link.ends_with("seed=2/index.html")));
         let figures = figures.split(' ').map(|name| format!("figures/{name}.svg"));
         let tables = tables
@@ -172,4 +173,32 @@ fn both_papers_get_their_figures_and_tables() {
         }
         assert!(!page.contains("NaN") && !page.contains("font-size=\"-"));
     }
+}
+
+#[test]
+fn a_users_own_task_or_terrain_is_reported_under_its_own_name_and_without_the_papers_claims() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = |name: &str, lines: &str| {
+        let common = "extends = 'locomotion'\ngenerations = 1\npopulation = 2\ntrial_seconds = 0.1\nruns = 2";
+        let file = format!("{name}.toml");
+        let design = format!("{common}\n{lines}\ncost = [false, true]\n[report]\naudit = false");
+        std::fs::write(folder.path().join(&file), design).unwrap();
+        succeed(&mut morphevo(folder.path(), &["sweep", &file, "--out", name]));
+        succeed(&mut morphevo(folder.path(), &["report", name]));
+        let page =
+            std::fs::read_to_string(folder.path().join(name).join("report/index.html")).unwrap();
+        assert!(page.contains("<b>Figure 1. Scores.</b>") && !page.contains("claims.csv"));
+        page
+    };
+    let chasing = page("chasing", "task = 'chasing'\nlights = [[1.0, 0.5, 0.05]]\n[factors]");
+    assert!(
+        chasing.contains("distance to the light, best (m)")
+            && chasing.contains("(2020) in task, so")
+    );
+    assert!(!chasing.contains("Distance, best") && !chasing.contains("Full-time distance"));
+
+    let own = page("own", "[factors]\nobstacles = ['terrain', [[1, 1, 0.2, 0.2, 0.05, 0]]]");
+    assert!(own.contains("(2020) in obstacles, so that paper"));
+    let compared = std::fs::read_to_string(folder.path().join("own/report/tables/comparisons.csv"));
+    assert_eq!(rows(&compared.unwrap()).len(), 3, "both terrains, and the two together");
 }

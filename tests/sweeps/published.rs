@@ -17,7 +17,9 @@ fn repeat_last_row(study: &str) {
     succeed(&mut morphevo(folder.path(), &["report", "again"]));
     let again = table(&folder.path().join("again/report/runs.csv")).remove(0);
     assert!(again.contains_key("best_score") && again.contains_key("fresh_score"));
-    for (column, value) in again.iter().filter(|(column, _)| *column != "folder") {
+    for (column, value) in
+        again.iter().filter(|(column, _)| *column != "folder" && row.contains_key(*column))
+    {
         assert_eq!(value, &row[column], "{study}: {column}");
     }
 }

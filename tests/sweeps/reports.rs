@@ -3,6 +3,7 @@
 
 use crate::support::rows;
 use crate::toy::{assignments, catalog, sweep};
+use morphevo::files::PARTIAL_PREFIX;
 use morphevo::report::{self, Report};
 use morphevo::stats;
 use morphevo::sweep::SweepFolder;
@@ -14,7 +15,6 @@ type Row = BTreeMap<String, String>;
 
 fn report(folder: &Path, settings: &[&str]) -> morphevo::Result<Report> {
     let mut plan = SweepFolder::read(&catalog(), folder)?;
-    plan.design.analysis.resamples = 500;
     assignments(settings).iter().try_for_each(|setting| plan.design.analysis.set(setting))?;
     report::write(&catalog(), &plan, "my-lab", &|| {})
 }
@@ -97,7 +97,7 @@ fn runs_that_are_not_done_are_shown_and_the_others_are_all_used() {
     let scores = |rows: &[Row]| -> Vec<f64> {
         rows.iter().filter_map(|row| row["best_score"].parse().ok()).collect()
     };
-    let test = &rows(&read(folder.path(), "tables/tests.csv"))[0];
+    let test = &rows(&read(folder.path(), "tables/tests.csv"))[1];
     let expected = stats::welch_t(&scores(&runs[6..]), &scores(&runs[..6])).p;
     assert!((number(test, "Welch p") - expected).abs() < 1e-9);
     assert_eq!([&best_score_effects(folder.path())[0]["Runs"], &test["Pairs"]], ["5 : 4", "4"]);
@@ -156,4 +156,89 @@ fn a_report_replaces_its_own_files_and_no_others() {
     std::fs::write(path("tables/mine.csv"), "mine").unwrap();
     report(folder.path(), &["audit=false"]).unwrap();
     assert!(!path("tables/audit.csv").exists() && path("tables/mine.csv").exists());
+}
+
+#[test]
+fn a_report_that_was_killed_while_writing_leaves_nothing_in_the_way() {
+    let folder = tempdir().unwrap();
+    sweep(folder.path(), "runs = 2");
+    std::fs::create_dir(folder.path().join("report")).unwrap();
+    // Before the first file was in place, and then among the later ones.
+    for place in ["report", "report/figures", "report/tables"] {
+        let partial = folder.path().join(place).join(format!("{PARTIAL_PREFIX}x1Y2z3"));
+        std::fs::write(&partial, "half").unwrap();
+        report(folder.path(), &[]).unwrap();
+        assert!(!partial.exists(), "{place}");
+    }
+}
+
+#[test]
+fn an_effect_is_found_to_differ_only_between_levels_where_it_does() {
+    let folder = tempdir().unwrap();
+    let factors = "gain = [1, 3]\ndrift = [0, 0.01]\nbonus = [0, 1]";
+    sweep(folder.path(), &format!("runs = 6\ndiverges_with = 4\n[factors]\n{factors}"));
+    report(folder.path(), &[]).unwrap();
+    let tests = rows(&read(folder.path(), "tables/interactions.csv"));
+    let of_score = tests.iter().filter(|row| row["Measure"] == "Height, best (m)");
+    let found =
+        of_score.map(|row| ["Between levels of", "Seeds", "Finding"].map(|name| &*row[name]));
+    assert!(found.eq([["gain", "5", "the effect differs"], ["drift", "5", "not shown to differ"]]));
+}
+
+#[test]
+fn a_users_study_brings_its_own_paper_and_other_sweeps_are_numbered_from_one() {
+    let titles = |lines: &str| {
+        let folder = tempdir().unwrap();
+        sweep(folder.path(), &format!("runs = 8\n{lines}"));
+        report(folder.path(), &[]).unwrap();
+        let claims = std::fs::read_to_string(folder.path().join("report/tables/claims.csv"));
+        (read(folder.path(), "index.html"), rows(&claims.unwrap_or_default()))
+    };
+    let (page, claims) = titles("[factors]\ngain = [1, 3]");
+    assert!(page.contains("<b>Figure 7. Heights.</b>") && !page.contains("Figure 1."));
+    let cells = ["Measure", "Verdict", "Observed"].map(|name| &*claims[0][name]);
+    assert_eq!(cells, ["Height, champion, fresh trials (m)", "holds", "within 1% with more gain"]);
+
+    let (page, claims) = titles("bonus = 2\n[factors]\ngain = [1, 3]");
+    assert!(claims.is_empty() && !page.contains("Figure 7."));
+    assert!(page.contains("It differs from the experiment of Toy (2000) in bonus, so"));
+    assert!(
+        page.contains("<b>Figure 1. Scores.</b>") && page.contains("<b>Table 1. Outcomes.</b>")
+    );
+}
+
+#[test]
+fn the_rows_of_a_report_give_its_tables_again_without_the_runs() {
+    let folder = tempdir().unwrap();
+    let path = |file: &str| folder.path().join(file);
+    sweep(
+        folder.path(),
+        "runs = 4\ndiverges_with = 3\n[factors]\ndrift = [0, 0.01]\nbonus = [0, 1]",
+    );
+    report(folder.path(), &[]).unwrap();
+    let tables = || {
+        ["effects", "tests", "interactions"]
+            .map(|name| read(folder.path(), &format!("tables/{name}.csv")))
+    };
+    let (before, text) = (tables(), read(folder.path(), "runs.csv"));
+    std::fs::remove_dir_all(path("runs")).unwrap();
+    let from = |text: String| {
+        std::fs::write(path("runs.csv"), text).unwrap();
+        report(folder.path(), &[])
+    };
+    assert_eq!(from(format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))).unwrap().done, 12);
+    assert_eq!(tables(), before);
+
+    let faults = [
+        (text.replace(',', ";"), "runs.csv:1: there is no column `state`"),
+        (text.replacen("done,", "done,x", 1), "runs.csv:2: `best_score`: `x1"),
+        (
+            text.replace("seed=2", "seed=1"),
+            "runs.csv:3: `runs/drift=0.0/bonus=0.0/seed=1` is not a run",
+        ),
+    ];
+    for (text, message) in faults {
+        let error = from(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
 }

@@ -1,6 +1,8 @@
-//! Every statistic equals SciPy's on stored cases, with ties, tiny samples and constant data.
+//! Every statistic equals SciPy's on stored cases, with ties, tiny samples and constant data. Intervals
+//! have their stated coverage.
 
-use crate::support::fixture;
+use crate::support::{fixture, repository};
+use morphevo::engine::Random;
 use morphevo::stats::{self, Test};
 use serde_json::Value as Json;
 
@@ -34,18 +36,19 @@ fn compute(statistic: &str, first: &[f64], second: &[f64], margin: f64) -> Vec<f
         "hedges_g" => vec![stats::hedges_g(first, second)],
         "wilcoxon" => both(stats::wilcoxon(&differences)),
         "equivalence" => vec![stats::equivalence(&differences, margin).p],
-        "bootstrap" => stats::bootstrap(&differences, 40_000, 0.95, stats::mean).to_vec(),
+        "difference_interval" => stats::shift(second, first, 0.95).interval.to_vec(),
+        "change_interval" => stats::shift(second, first, 0.95).change_interval.to_vec(),
         _ => panic!("unknown statistic {statistic}"),
     }
 }
 
-fn tolerance(statistic: &str, expected: &[f64], value: f64) -> f64 {
+fn tolerance(statistic: &str, value: f64) -> f64 {
     match statistic {
-        // The two draw other resamples, so they agree only to a share of the interval's width.
-        "bootstrap" => 0.02 * (expected[1] - expected[0]),
         // SciPy's normal quantiles, inside this test, are good to seven digits.
         "shapiro_wilk" => 1e-5 * value.abs() + 1e-12,
-        "cliffs_delta" | "line" => 1e-8 * value.abs() + 1e-12,
+        "cliffs_delta" | "line" | "difference_interval" | "change_interval" => {
+            1e-8 * value.abs() + 1e-12
+        }
         _ => 1e-8 * value.abs(),
     }
 }
@@ -60,7 +63,7 @@ fn every_statistic_matches_scipy() {
             let expected = numbers(expected);
             let found = compute(statistic, &first, &second, stored["margin"].as_f64().unwrap());
             let agree = |(&a, &b): (&f64, &f64)| {
-                let is_near = b.is_finite() && (a - b).abs() <= tolerance(statistic, &expected, b);
+                let is_near = b.is_finite() && (a - b).abs() <= tolerance(statistic, b);
                 a == b || is_near || (a.is_nan() && b.is_nan())
             };
             compared += 1;
@@ -91,4 +94,90 @@ fn empty_samples_give_nan() {
         let found = compute(statistic, &[], &[1.0, 2.0], 0.5);
         assert!(found.iter().all(|value| value.is_nan()), "{statistic}: {found:?}");
     }
+}
+
+#[test]
+fn interactions_match_statsmodels() {
+    let stored = stored();
+    let cases = stored["interactions"].as_array().unwrap();
+    assert_eq!(cases.len(), 12);
+    for case in cases {
+        let values: Vec<Vec<Vec<Vec<f64>>>> =
+            serde_json::from_value(case["values"].clone()).unwrap();
+        let row = |row: &Vec<Vec<f64>>| row.iter().map(|cell| stats::mean(cell)).collect();
+        let tables: Vec<Vec<Vec<f64>>> =
+            values.iter().map(|seed| seed.iter().map(row).collect()).collect();
+        let one = stats::interaction(&tables);
+        let found = [one.f, one.freedom[0], one.freedom[1], one.p, one.epsilon, one.corrected_p];
+        for (found, expected) in found.into_iter().zip(numbers(&case["expected"])) {
+            assert!((found - expected).abs() <= 1e-8 * expected, "{found} is not {expected}");
+        }
+    }
+}
+
+#[test]
+fn an_interaction_needs_two_seeds_and_more_than_rounding() {
+    let additive = |seed: f64| vec![vec![seed, seed + 0.1], vec![seed + 0.7, seed + 0.1 + 0.7]];
+    let crossed = vec![vec![0.0, 1.0], vec![1.0, 0.0]];
+    for units in [vec![], vec![crossed], [0.3, 1.1, 2.9, 1e3].map(additive).into()] {
+        assert!(stats::interaction(&units).corrected_p.is_nan(), "{units:?}");
+    }
+}
+
+/// Makes a value with a mean of 1 from a standard normal one.
+type Shape = fn(f64) -> f64;
+
+/// In how many percent of simulated sweeps each 95% interval holds the truth: that of the
+/// baseline's mean, of the difference and of the change. The baseline's mean is 10, and the treated
+/// mean 8. Runs with one seed are correlated by `pairing`, and the treated side has `lost` fewer.
+fn coverage(runs: usize, lost: usize, pairing: f64, shape: Shape) -> [f64; 3] {
+    const SWEEPS: u32 = 6000;
+    let mut random = Random::stream(1, "coverage", runs as u64, lost as u64);
+    let mut hits = [0.0; 3];
+    for _ in 0..SWEEPS {
+        let seed = |_| {
+            let (shared, own) = (random.normal(), random.normal());
+            let other = pairing * shared + (1.0 - pairing * pairing).sqrt() * own;
+            (10.0 * shape(shared), 8.0 * shape(other))
+        };
+        let (baseline, mut treated): (Vec<f64>, Vec<f64>) = (0..runs).map(seed).unzip();
+        treated[..lost].fill(f64::NAN);
+        let shift = stats::shift(&baseline, &treated, 0.95);
+        let intervals =
+            [stats::mean_interval(&baseline, 0.95), shift.interval, shift.change_interval];
+        for ((hits, [low, high]), truth) in hits.iter_mut().zip(intervals).zip([10.0, -2.0, -20.0])
+        {
+            *hits += f64::from(low <= truth && truth <= high);
+        }
+    }
+    hits.map(|hits| 100.0 * hits / f64::from(SWEEPS))
+}
+
+#[test]
+fn every_interval_covers_94_to_97_percent_on_normal_data_at_six_and_ten_runs() {
+    for (runs, lost, pairing) in [(6, 0, 0.0), (10, 0, 0.0), (6, 0, 0.8), (10, 0, 0.8), (8, 2, 0.5)]
+    {
+        let found = coverage(runs, lost, pairing, |normal| 1.0 + 0.3 * normal);
+        assert!(
+            found.iter().all(|share| (94.0..=97.0).contains(share)),
+            "{runs}, {lost}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn the_manual_gives_the_coverage_on_normal_and_skewed_data() {
+    let manual = std::fs::read_to_string(repository("docs/reports.md")).unwrap();
+    let shapes: [(&str, Shape); 3] = [
+        ("Normal", |normal| 1.0 + 0.3 * normal),
+        ("Log-normal, σ = 0.5", |normal| libm::exp(0.5 * normal - 0.125)),
+        ("Log-normal, σ = 1", |normal| libm::exp(normal - 0.5)),
+    ];
+    let row = |(name, shape): (&str, Shape)| {
+        let [six, ten] = [6, 10].map(|runs| coverage(runs, 0, 0.0, shape));
+        let cells = (0..3).map(|kind| format!(" {:.1}, {:.1} |", six[kind], ten[kind]));
+        format!("| {name} |{}\n", cells.collect::<String>())
+    };
+    let table = shapes.map(row).concat();
+    assert!(manual.contains(&table), "docs/reports.md should have:\n{table}");
 }

@@ -3,6 +3,7 @@
 
 use morphevo::engine::evolution::Population;
 use morphevo::engine::{Random, batch};
+use morphevo::paper::{Caption, Claim, Evidence, Exhibit, Expected, Paper, Section};
 use morphevo::settings::{Assignment, Invalid};
 use morphevo::study::{Finding, Offspring, Outcome, RobotFile, Trial};
 use morphevo::sweep::{self, Design, Plan, SweepFolder, Tally};
@@ -22,6 +23,8 @@ morphevo::settings! {
         population: usize = 4, in 1..=1000;
         /// Added to every score.
         bonus: f64 = 0.0;
+        /// Multiplies the bonus.
+        gain: f64 = 1.0;
         /// Added to the complexity in every generation.
         drift: f64 = 0.0;
         /// Changes nothing.
@@ -50,12 +53,12 @@ pub struct Robot<Token>(f64, Token);
 
 impl<P: Probe> Toy<P> {
     fn outcome(&self, gene: f64, trial: Trial) -> Outcome {
-        let Settings { seed, bonus, drift, diverges_with, panics_with, .. } = self.0;
+        let Settings { seed, bonus, gain, drift, diverges_with, panics_with, .. } = self.0;
         assert!(seed != panics_with, "the toy is broken");
         let noise =
             Random::stream(seed, "noise", trial.generation.into(), trial.index.into()).unit();
         let score =
-            if seed == diverges_with { f64::NAN } else { 10.0 + gene + bonus + 0.1 * noise };
+            if seed == diverges_with { f64::NAN } else { 10.0 + gene + gain * bonus + 0.1 * noise };
         let complexity = 0.5 + 0.01 * (gene.fract() + noise) + drift * f64::from(trial.generation);
         Outcome { score, complexity, measures: vec![gene] }
     }
@@ -117,6 +120,26 @@ impl<P: Probe> Study for Toy<P> {
 
     fn write_robot(&self, robot: &Self::Robot) -> String {
         robot.0.to_string()
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        let claim = Claim {
+            text: "Gain alone changes nothing".to_owned(),
+            expected: Expected::Same,
+            column: "fresh_score",
+            treated: "with more gain",
+            evidence: Evidence::Pooled(vec![[1.0, 3.0].map(|gain| vec![("gain", gain.into())])]),
+        };
+        let figure =
+            Exhibit::Outcomes(Caption::new("heights", "Figure 7. Heights", ""), &["best_score"]);
+        Some(Paper {
+            citation: "Toy (2000)",
+            factors: &["gain"],
+            fixed: &["bonus"],
+            claims: vec![claim],
+            sections: vec![Section("Heights", vec![figure])],
+            ..Paper::default()
+        })
     }
 
     fn audit(&self, robot: &Self::Robot) -> Vec<Finding> {

@@ -14,7 +14,7 @@ pub struct Arguments {
     /// A sweep's or a run's folder; the report goes into DIR/report
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Change treatment, alpha, equivalence_margin, resamples, fresh_evaluations or audit
+    /// Change treatment, alpha, equivalence_margin, fresh_evaluations or audit
     #[arg(long = "set", value_name = "KEY=VALUE")]
     assignments: Vec<Assignment>,
     #[command(flatten)]
@@ -24,6 +24,9 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let mut plan = SweepFolder::read(catalog, &arguments.folder)?;
     arguments.assignments.iter().try_for_each(|assignment| plan.design.analysis.set(assignment))?;
+    if arguments.assignments.iter().any(|one| one.key.ends_with("resamples")) {
+        terminal::warn(["`resamples` has no effect: no interval resamples".to_owned()]);
+    }
 
     let total = plan.runs.len() as u64;
     let (progress, read) = (Progress::new("run", 0, total), AtomicU64::new(0));

@@ -5,6 +5,7 @@ mod arena;
 mod audit;
 mod controller_file;
 mod morphology;
+mod paper;
 mod recorder;
 mod search;
 pub mod settings;
@@ -14,6 +15,7 @@ pub use morphology::Morphology;
 pub use search::{Genome, History};
 pub use settings::Settings;
 
+use crate::paper::Paper;
 use crate::recording::Recording;
 use crate::settings::Invalid;
 use crate::study::{Finding, Offspring, Outcome, RobotFile, Study, Trial, Workload};
@@ -211,6 +213,10 @@ impl Study for Gathering {
 
     fn tables(&self, population: &Population, _: &History) -> Vec<(&'static str, Table)> {
         vec![("pareto.csv", Front::new(population, self.full_score()).table())]
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        Some(paper::paper(&self.settings))
     }
 
     fn audit(&self, controller: &Controller) -> Vec<Finding> {

@@ -13,7 +13,7 @@ use morphevo_engine::evolution::{Id, Population};
 use morphevo_engine::planar::Sensor;
 
 /// The number of knee points that a front has.
-const KNEES: usize = 3;
+pub(super) const KNEES: usize = 3;
 
 /// A controller's genes.
 pub type Genome = neat::Genome<Sensor>;

@@ -22,6 +22,7 @@ mod formats;
 mod genome;
 mod limits;
 mod measures;
+mod paper;
 mod physics_settings;
 mod record;
 mod robot;
@@ -45,6 +46,7 @@ pub use search::{Archived, Memory, Novelty};
 pub use settings::*;
 pub use terrain::terrain;
 
+use crate::paper::Paper;
 use crate::recording::Recording;
 use crate::settings::{Assignment, Invalid};
 use crate::study::{Finding, Offspring, Outcome, RobotFile, Trial, Workload};
@@ -176,6 +178,10 @@ impl Study for Locomotion {
     fn tables(&self, population: &Population, _: &Memory) -> Vec<(&'static str, Table)> {
         let map = || ("map.csv", search::map::table(population, &self.settings().map));
         Vec::from_iter((self.settings().search == Search::MapElites).then(map))
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        Some(paper::paper(self.settings()))
     }
 
     fn audit(&self, robot: &Robot) -> Vec<Finding> {

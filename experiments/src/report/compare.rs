@@ -1,7 +1,8 @@
 //! Judging whether two sets of runs differ, are equivalent, or leave it open.
 
 use super::results::{Measure, Results, join_names};
-use crate::stats::{self, Test};
+use crate::paper::Deciding;
+use crate::stats::{self, Shift, Test, finite};
 use crate::sweep::Analysis;
 use rayon::prelude::*;
 
@@ -10,29 +11,23 @@ pub struct Contrast {
     pub name: String,
     pub baseline: Vec<f64>,
     pub treated: Vec<f64>,
+    /// What the margin of equivalence is a share of, if not the baseline's mean.
+    pub scale: Option<f64>,
 }
 
-/// The test that decides whether there is a difference.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Deciding {
-    MannWhitney,
-    StudentT,
-    Wilcoxon,
-}
-
-impl Deciding {
-    /// For means over several conditions. Averaging removes chance and leaves what a seed's founders
-    /// share, so these samples are far from independent, and the test must pair them.
-    pub const POOLED: Self = Self::Wilcoxon;
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MannWhitney => "the Mann-Whitney U test",
-            Self::StudentT => "Student's t test",
-            Self::Wilcoxon => "Wilcoxon's signed-rank test",
-        }
+impl Contrast {
+    /// Each seed's mean over the baselines of some `pairs` of conditions, and over the treated ones.
+    pub fn between(results: &Results, name: &str, measure: &Measure, pairs: &[[usize; 2]]) -> Self {
+        let [baseline, treated] = [0, 1].map(|side| {
+            results.pooled(&Vec::from_iter(pairs.iter().map(|pair| pair[side])), &measure.column)
+        });
+        Self { name: name.to_owned(), baseline, treated, scale: measure.scale }
     }
 }
+
+/// The test for means over several conditions. Averaging removes chance and leaves what a seed's
+/// founders share, so these samples are far from independent, and the test must pair them.
+pub const POOLED: Deciding = Deciding::Wilcoxon;
 
 /// How the treated runs stand to the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,11 +62,7 @@ pub struct Comparison {
     /// The number of seeds that both have.
     pub pairs: usize,
     pub means: [f64; 2],
-    pub difference: f64,
-    pub interval: [f64; 2],
-    /// The difference as a percentage of the baseline's mean.
-    pub change: f64,
-    pub change_interval: [f64; 2],
+    pub shift: Shift,
     pub cliffs_delta: f64,
     pub hedges_g: f64,
     pub shapiro_wilk: [Test; 2],
@@ -118,28 +109,16 @@ pub fn alone(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Com
     family(vec![contrast], deciding, analysis).remove(0)
 }
 
-pub fn finite(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    values.into_iter().filter(|value| value.is_finite()).collect()
-}
-
 fn compare(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Comparison {
-    let seeds = contrast.baseline.iter().zip(&contrast.treated).map(|(&a, &b)| [a, b]);
-    let seeds: Vec<[f64; 2]> =
-        seeds.filter(|seed| seed.iter().any(|one| one.is_finite())).collect();
+    let shift = stats::shift(&contrast.baseline, &contrast.treated, 1.0 - analysis.alpha);
+    let differences = finite(contrast.treated.iter().zip(&contrast.baseline).map(|(a, b)| a - b));
     let (baseline, treated) = (&finite(contrast.baseline)[..], &finite(contrast.treated)[..]);
-    let differences = finite(seeds.iter().map(|[before, after]| after - before));
     let fewest = baseline.len().min(treated.len());
     // SciPy computes these for any sample, but with fewer runs they measure nothing.
     let needing = |runs: usize, test: Test| if fewest >= runs { test } else { Test::UNDEFINED };
-    let interval = |statistic: fn([f64; 2]) -> f64| match fewest {
-        ..2 => [f64::NAN; 2],
-        _ => stats::bootstrap(&seeds, analysis.resamples, 1.0 - analysis.alpha, |seeds| {
-            statistic(means(seeds))
-        }),
-    };
 
     let means = [baseline, treated].map(stats::mean);
-    let margin = analysis.equivalence_margin * means[0].abs();
+    let margin = analysis.equivalence_margin * contrast.scale.unwrap_or(means[0].abs());
     let cliffs_delta = stats::cliffs_delta(treated, baseline);
     let mann_whitney = stats::mann_whitney(treated, baseline);
     let student_t = needing(2, stats::student_t(treated, baseline));
@@ -154,10 +133,7 @@ fn compare(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Compa
         runs: [baseline.len(), treated.len()],
         pairs: differences.len(),
         means,
-        difference: difference(means),
-        interval: interval(difference),
-        change: change(means),
-        change_interval: interval(change),
+        shift,
         cliffs_delta,
         hedges_g: stats::hedges_g(treated, baseline),
         shapiro_wilk: [baseline, treated].map(stats::shapiro_wilk),
@@ -189,24 +165,6 @@ fn signed_rank_balance(differences: &[f64]) -> f64 {
     rank_sum(&rises, &falls) - rank_sum(&falls, &rises)
 }
 
-/// Each side's mean over the seeds that it has.
-fn means(seeds: &[[f64; 2]]) -> [f64; 2] {
-    [0, 1].map(|side| {
-        let values = seeds.iter().map(|seed| seed[side]).filter(|value| value.is_finite());
-        let (sum, count) =
-            values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-        sum / count
-    })
-}
-
-fn difference([baseline, treated]: [f64; 2]) -> f64 {
-    treated - baseline
-}
-
-fn change([baseline, treated]: [f64; 2]) -> f64 {
-    100.0 * (treated - baseline) / baseline.abs()
-}
-
 /// Every later arm against the baseline on one measure.
 pub struct Effects {
     pub measure: Measure,
@@ -224,30 +182,23 @@ impl Effects {
 
     fn new(results: &Results, measure: &Measure) -> Self {
         let contrasts = |name: &str, groups: &[&[usize]]| -> Vec<Contrast> {
-            let sample = |arm: usize| {
-                let conditions: Vec<usize> = groups.iter().map(|group| group[arm]).collect();
-                results.pooled(&conditions, &measure.column)
-            };
             let contrast = |arm: usize| {
                 let is_named = results.arms.len() > 2 || name.is_empty();
                 let name =
                     join_names(&[name, if is_named { &results.arms[arm].level } else { "" }], "");
-                Contrast { name, baseline: sample(0), treated: sample(arm) }
+                let pairs = Vec::from_iter(groups.iter().map(|group| [group[0], group[arm]]));
+                Contrast::between(results, &name, measure, &pairs)
             };
             (1..results.arms.len()).map(contrast).collect()
         };
 
         let each =
             results.groups.iter().flat_map(|group| contrasts(&group.name, &[&group.conditions]));
-        let mut comparisons = family(each.collect(), results.template.deciding, results.analysis());
+        let mut comparisons = family(each.collect(), results.paper.deciding, results.analysis());
         if results.groups.len() > 1 {
             let all: Vec<&[usize]> =
                 results.groups.iter().map(|group| &group.conditions[..]).collect();
-            comparisons.extend(family(
-                contrasts("All", &all),
-                Deciding::POOLED,
-                results.analysis(),
-            ));
+            comparisons.extend(family(contrasts("All", &all), POOLED, results.analysis()));
         }
         Self { measure: measure.clone(), comparisons }
     }

@@ -1,6 +1,7 @@
 //! A report as plain data, apart from the formats that it is written in.
 
 use crate::chart::Figure;
+use crate::paper::Caption;
 
 pub struct Document {
     pub title: String,
@@ -19,33 +20,6 @@ pub enum Item {
     Command(String),
     Figure(Caption, Figure),
     Table(Caption, Sheet),
-}
-
-/// What a figure or table is called.
-#[derive(Clone)]
-pub struct Caption {
-    /// The stem of its files.
-    pub name: String,
-    pub title: String,
-    pub text: String,
-}
-
-impl Caption {
-    pub fn new(name: &str, title: &str, text: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), title: title.to_owned(), text: text.into() }
-    }
-
-    /// The caption of part `index` of `count`.
-    pub fn part(&self, index: usize, count: usize) -> Self {
-        match count {
-            1 => self.clone(),
-            _ => Self {
-                name: format!("{}-{}", self.name, index + 1),
-                title: format!("{} ({} of {count})", self.title, index + 1),
-                text: self.text.clone(),
-            },
-        }
-    }
 }
 
 /// A table whose entries know how they are to be shown.

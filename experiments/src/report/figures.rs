@@ -1,11 +1,11 @@
 //! The figures that every study's report has.
 
-use super::compare::{Effects, finite};
-use super::document::{Caption, Item, percent};
+use super::compare::{Comparison, Effects};
+use super::document::{Item, percent};
 use super::results::{Measure, Results, Slice};
-
 use crate::chart::{Axis, Figure, Key, Mark, Panel, Point, Style};
-use crate::stats;
+use crate::paper::Caption;
+use crate::stats::{self, finite};
 
 /// A grid with more panels is split into several figures.
 const PANEL_LIMIT: usize = 18;
@@ -31,15 +31,9 @@ pub fn shared_style(results: &Results) -> Style {
 }
 
 /// Every run's value and each condition's mean, in one panel for each measure.
-pub fn outcomes(
-    results: &Results,
-    name: &str,
-    title: &str,
-    note: &str,
-    measures: &[Measure],
-) -> Vec<Item> {
+pub fn outcomes(results: &Results, caption: &Caption, measures: &[Measure]) -> Option<Item> {
     if results.records.len() < 2 || measures.is_empty() {
-        return Vec::new();
+        return None;
     }
     let is_by_arm = results.groups.len() == 1;
     let (label, names): (&str, Vec<String>) = match is_by_arm {
@@ -82,15 +76,14 @@ pub fn outcomes(
         ..Figure::default()
     };
     let text = format!(
-        "{note} Markers are means over the runs in their last generation, with {confidence} bootstrap intervals."
+        "Markers are means over the runs in their last generation, with {confidence} t intervals."
     );
-    vec![Item::Figure(Caption::new(name, title, text.trim()), figure)]
+    Some(Item::Figure(caption.and(text), figure))
 }
 
 /// The runs on one side of `place`, and their mean and its interval on the other.
 fn estimate(results: &Results, sample: &[f64], place: f64, width: f64, style: Style) -> Vec<Mark> {
-    let interval =
-        stats::bootstrap(sample, results.analysis().resamples, results.confidence(), stats::mean);
+    let interval = stats::mean_interval(sample, results.confidence());
     let scatter = |index: usize| place - width * (0.08 + 0.26 * (index as f64 * 0.618).fract());
     let dots = sample.iter().enumerate().map(|(index, &value)| (scatter(index), value));
     let place = if sample.len() > 1 { place + 0.2 * width } else { place };
@@ -102,63 +95,87 @@ fn estimate(results: &Results, sample: &[f64], place: f64, width: f64, style: St
 }
 
 /// The mean of a column over a condition's runs, by generation, and a band of its t interval.
-pub fn curve(results: &Results, condition: usize, column: &str, style: Style) -> [Mark; 2] {
+fn curve(results: &Results, condition: usize, column: &str, style: Style) -> [Mark; 2] {
     let runs: Vec<&[f64]> = results.done(condition).map(|data| data.curve(column)).collect();
     let length = runs.iter().map(|run| run.len()).min().unwrap_or(0);
     let stride = length.div_ceil(POINT_LIMIT).max(1);
     let (mut line, mut lower, mut upper): (Vec<Point>, Vec<Point>, Vec<Point>) = Default::default();
     for index in (0..length).filter(|index| index % stride == 0 || index + 1 == length) {
         let (generation, sample) = (index as f64 + 1.0, finite(runs.iter().map(|run| run[index])));
-        // A t interval on a few runs is vast, so the band stops where the runs themselves do.
         let [low, high] = stats::mean_interval(&sample, results.confidence());
         line.push((generation, stats::mean(&sample)));
         if low.is_finite() {
-            lower.push((generation, low.max(stats::quantile(&sample, 0.0))));
-            upper.push((generation, high.min(stats::quantile(&sample, 1.0))));
+            lower.push((generation, low));
+            upper.push((generation, high));
         }
     }
     lower.extend(upper.into_iter().rev());
     [Mark::Band(lower, style), Mark::Line(line, style)]
 }
 
-/// One figure of [`curves`].
-pub struct Curves {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub measure: Measure,
-}
-
-/// For each measure a figure with a panel for each group. With one group, they all share a figure.
-pub fn curves(results: &Results, figures: &[Curves]) -> Vec<Item> {
-    let [group] = &results.groups[..] else {
-        return figures.iter().flat_map(|one| curves_by_group(results, one)).collect();
+/// For each column a figure with a panel for each group. With one group, they all share a figure.
+pub fn curves(results: &Results, figures: &[(Caption, &str)]) -> Vec<Item> {
+    let figures = Vec::from_iter(figures.iter().filter(|(_, one)| has_curve(results, one)));
+    let ([group], [_, ..]) = (&results.groups[..], &figures[..]) else {
+        return figures.iter().flat_map(|(caption, one)| by_group(results, caption, one)).collect();
     };
     let (keys, text) = curve_legend(results);
-    let panels = figures.iter().map(|one| curve_panel(results, group, &one.measure)).collect();
+    let panels = figures.iter().map(|(_, column)| curve_panel(results, group, column)).collect();
     let figure = Figure { panels, columns: 2, height: Some(180.0), keys, ..Figure::default() };
     vec![Item::Figure(Caption::new("progress", "Progress by generation", text), figure)]
 }
 
-pub fn curves_by_group(results: &Results, curves: &Curves) -> Vec<Item> {
+fn by_group(results: &Results, caption: &Caption, column: &str) -> Vec<Item> {
     let (keys, text) = curve_legend(results);
-    let panels = results.groups.iter().map(|group| curve_panel(results, group, &curves.measure));
+    let panels = results.groups.iter().map(|group| curve_panel(results, group, column));
     let height = if results.groups.len() > 6 { 120.0 } else { 190.0 };
     let like = Figure { height: Some(height), keys, ..Figure::default() };
-    grid(&Caption::new(curves.name, curves.title, text), panels.collect(), &like)
+    grid(&caption.and(text), panels.collect(), &like)
 }
 
+/// A panel for each arm, with a line for each group. In the order of the paper's levels, `alike`
+/// lines share a colour.
+pub fn overlay(results: &Results, caption: &Caption, column: &str, alike: usize) -> Vec<Item> {
+    let style = |group: &Slice| {
+        let place = results.paper.levels.iter().position(|level| level.name == group.title)?;
+        Some(Style { colour: place.checked_div(alike)?, pattern: place % alike })
+    };
+    let styles: Vec<Style> = match results.groups.iter().map(style).collect() {
+        _ if !has_curve(results, column) => return Vec::new(),
+        None => return by_group(results, caption, column),
+        Some(styles) => styles,
+    };
+    let groups = || results.groups.iter().zip(styles.iter().copied());
+    let panel = |arm: usize| {
+        let line = |(group, style): (&Slice, Style)| {
+            let [_, line] = curve(results, group.conditions[arm], column, style);
+            line
+        };
+        let (x, y) = (Axis::counts("Generation"), Axis::numbers(results.measure(column).label));
+        Panel { marks: groups().map(line).collect(), ..Panel::new(&results.arms[arm].name, x, y) }
+    };
+    let keys = groups().map(|(group, style)| Key::Line(group.title.clone(), style)).collect();
+    let like = Figure { height: Some(260.0), keys, ..Figure::default() };
+    let caption = caption.and("Lines are means over the runs.");
+    grid(&caption, (0..results.arms.len()).map(panel).collect(), &like)
+}
+
+fn has_curve(results: &Results, column: &str) -> bool {
+    results.records.iter().any(|record| !record.data.curve(column).is_empty())
+}
+
+/// With two runs, an interval would dwarf its line.
 fn has_bands(results: &Results) -> bool {
-    results.arms.len() <= BAND_LIMIT && results.plan.design.runs > 1
+    results.arms.len() <= BAND_LIMIT && results.plan.design.runs > 2
 }
 
-fn curve_panel(results: &Results, group: &Slice, measure: &Measure) -> Panel {
+fn curve_panel(results: &Results, group: &Slice, column: &str) -> Panel {
     let arms = group.conditions.iter().enumerate();
-    let (bands, lines): (Vec<Mark>, Vec<Mark>) = arms
-        .map(|(arm, &one)| curve(results, one, &measure.column, Style::nth(arm)).into())
-        .unzip();
+    let (bands, lines): (Vec<Mark>, Vec<Mark>) =
+        arms.map(|(arm, &one)| curve(results, one, column, Style::nth(arm)).into()).unzip();
     let marks = bands.into_iter().filter(|_| has_bands(results)).chain(lines).collect();
-    let y = Axis::including(&measure.label, &[0.0]);
-    Panel { marks, ..Panel::new(group_title(results, group), Axis::counts("Generation"), y) }
+    let y = Axis::including(results.measure(column).label, &[0.0]);
+    Panel { marks, ..Panel::new(&group.title, Axis::counts("Generation"), y) }
 }
 
 /// The keys of a figure of curves, and its caption's text.
@@ -171,15 +188,9 @@ fn curve_legend(results: &Results) -> (Vec<Key>, String) {
     if has_bands(results) {
         let confidence = percent(results.confidence());
         keys.push(Key::Band(format!("{confidence} interval"), shared_style(results)));
-        text += &format!(" Bands are {confidence} t intervals, cut to the runs' range.");
+        text += &format!(" Bands are {confidence} t intervals.");
     }
     (keys, text)
-}
-
-pub fn group_title(results: &Results, group: &Slice) -> String {
-    let is_by_environment = results.group_label == "Environment";
-    let title = (results.template.environment_title)(results, group.conditions[0]);
-    title.filter(|_| is_by_environment).unwrap_or_else(|| group.title.clone())
 }
 
 /// Figures `like` this one, which hold `panels` on shared axes.
@@ -193,32 +204,35 @@ pub fn grid(caption: &Caption, panels: Vec<Panel>, like: &Figure) -> Vec<Item> {
 }
 
 /// A forest plot of the treatment's relative effect on each measure.
-pub fn effects(results: &Results, effects: &[Effects]) -> Vec<Item> {
-    let Some(first) = effects.first() else { return Vec::new() };
+pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
+    let first = effects.first()?;
     let names: Vec<String> = first.comparisons.iter().map(|one| one.name.clone()).collect();
     let rows = Axis::categories(&results.comparison_label, &names);
-    let (margin, ends) =
-        (100.0 * results.analysis().equivalence_margin, [-0.5, names.len() as f64 - 0.5]);
+    let ends = [-0.5, names.len() as f64 - 0.5];
     let (shown, open, neutral) = (Style::nth(1), Style::nth(0), Style { colour: 2, pattern: 0 });
 
     let panel = |effects: &Effects| {
         let label = format!("Change in % of the mean of {}", results.arms[0].name);
         let mut panel = Panel::new(effects.measure.name(), Axis::numbers(label), rows.clone());
-        let corners =
-            [(-margin, ends[0]), (margin, ends[0]), (margin, ends[1]), (-margin, ends[1])];
-        panel.marks =
-            vec![Mark::Band(corners.into(), neutral), Mark::Rule(ends.map(|end| (0.0, end)))];
+        let edge = |(row, one): (f64, &Comparison)| {
+            [-0.5, 0.5].map(|half| (100.0 * one.margin / one.means[0].abs(), row + half))
+        };
+        let mut outline: Vec<Point> =
+            (0..).map(f64::from).zip(&effects.comparisons).flat_map(edge).collect();
+        outline.extend(Vec::from_iter(outline.iter().rev().map(|&(x, y)| (-x, y))));
+        panel.marks = vec![Mark::Band(outline, neutral), Mark::Rule(ends.map(|end| (0.0, end)))];
         for (row, one) in (0..).map(f64::from).zip(&effects.comparisons) {
             let style = if one.verdict.differs() { shown } else { open };
-            panel.marks.push(Mark::Interval(one.change_interval.map(|end| (end, row)), style));
-            panel.marks.push(Mark::Markers(vec![(one.change, row)], style));
+            panel
+                .marks
+                .push(Mark::Interval(one.shift.change_interval.map(|end| (end, row)), style));
+            panel.marks.push(Mark::Markers(vec![(one.shift.change, row)], style));
         }
         panel
     };
-    let has_long_names = rows.widest_name() > 120.0;
     let figure = Figure {
         panels: effects.iter().map(panel).collect(),
-        columns: if has_long_names || effects.len() == 4 { 2 } else { 3 },
+        columns: 2,
         height: Some(16.0 + 15.0 * names.len() as f64),
         shares_axes: true,
         keys: vec![
@@ -230,9 +244,10 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Vec<Item> {
     };
     let treated = if results.arms.len() == 2 { &results.arms[1].name } else { "Each treatment" };
     let text = format!(
-        "{treated} against {}, with {} bootstrap intervals, which are not corrected for their number.",
+        "{treated} against {}, with {} intervals, which are not corrected for their number. A change has no \
+         interval if the baseline's own holds zero.",
         results.arms[0].name,
         percent(results.confidence())
     );
-    vec![Item::Figure(Caption::new("effects", "Effects of the treatment", text), figure)]
+    Some(Item::Figure(Caption::new("effects", "Effects of the treatment", text), figure))
 }

@@ -1,20 +1,23 @@
-//! What surrounds every template's sections: the design, the runs that are not done, the
+//! What surrounds every report's own sections: the design, the runs that are not done, the
 //! champions, the methods, and `runs.csv`.
 
-use super::document::{Caption, Document, Entry, Item, Section, Sheet, percent};
+use super::document::{Document, Entry, Item, Section, Sheet};
 use super::record::Record;
 use super::results::{Results, capitalised};
+use super::{claim, exhibits, general, positions, rows, tables};
+use crate::paper::Caption;
 use crate::sweep::{self, Level, State};
 use crate::{Catalog, Cell, Result, Table};
+use std::collections::BTreeSet;
 
 pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
     let done = results.records.iter().filter(|record| record.state == State::Done).count();
-    let mut sections = vec![Section { title: "Runs that are not done", items: absent(results) }];
-    if done > 0 {
-        sections.extend((results.template.sections)(results));
-        sections.push(Section { title: "Champions", items: champions(results) });
-    }
+    let mut sections = if done > 0 { findings(results) } else { Vec::new() };
     sections.push(Section { title: "Design and methods", items: methods(catalog, results)? });
+    if !results.follows_paper {
+        number(&mut sections);
+    }
+    sections.insert(0, Section { title: "Runs that are not done", items: absent(results) });
     sections.retain(|section| !section.items.is_empty());
 
     let design = &results.plan.design;
@@ -35,7 +38,43 @@ pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
         true => summary,
         false => format!("{summary} Unlike the study's preset, it has {}.", changes.join(", ")),
     };
+    let summary = match results.departures.is_empty() {
+        true => summary,
+        false => format!(
+            "{summary} It differs from the experiment of {} in {}, so that paper's claims are not judged.",
+            results.paper.citation,
+            results.departures.join(", ")
+        ),
+    };
     Ok(Document { title, summary, warnings: warnings(results), sections })
+}
+
+fn findings(results: &Results) -> Vec<Section> {
+    let (mut sections, exhibited) = match results.follows_paper {
+        true => {
+            let items = Vec::from_iter(claim::table(results));
+            (vec![Section { title: "Verdicts", items }], &results.paper.sections)
+        }
+        false => (general::sections(results), &results.paper.extras),
+    };
+    sections.extend(exhibits::sections(results, exhibited));
+    sections.push(Section { title: "Maps", items: positions::maps(results) });
+    sections.push(Section { title: "Champions", items: champions(results) });
+    sections
+}
+
+/// Numbers the figures from 1, and the tables.
+fn number(sections: &mut [Section]) {
+    let (mut figures, mut tables) = (0, 0);
+    for item in sections.iter_mut().flat_map(|section| &mut section.items) {
+        let (kind, count, caption) = match item {
+            Item::Figure(caption, _) => ("Figure", &mut figures, caption),
+            Item::Table(caption, _) => ("Table", &mut tables, caption),
+            Item::Paragraph(_) | Item::Command(_) => continue,
+        };
+        *count += 1;
+        caption.title = format!("{kind} {count}. {}", caption.title);
+    }
 }
 
 fn warnings(results: &Results) -> Vec<String> {
@@ -44,15 +83,34 @@ fn warnings(results: &Results) -> Vec<String> {
     let (all, done) = (results.records.len(), count(|one| one.state == State::Done));
     let counts = [
         (all - done, all, "that are not done, and so in no figure or test"),
-        (count(|one| !one.data.flags().is_empty()), done, "whose champion the audit flags"),
-        (
-            count(|one| one.data.is_outdated),
-            done,
-            "from another version of the model, but scored afresh and audited with this one",
-        ),
+        (count(|one| one.data.get("audit_flags") > 0.0), done, "whose champion the audit flags"),
     ];
     let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
-    counts.map(|(count, total, what)| format!("Runs {what}: {count} of {total}.")).collect()
+    let mut warnings: Vec<String> =
+        counts.map(|(count, total, what)| format!("Runs {what}: {count} of {total}.")).collect();
+
+    let is_from_rows = rows::stand_in(results.plan).is_some();
+    let versions = results.records.iter().map(|one| one.data.get("model_version"));
+    let versions = versions.filter(|version| version.is_finite()).map(|version| version as u32);
+    for version in
+        BTreeSet::from_iter(versions).into_iter().filter(|&one| one != results.model_version)
+    {
+        warnings.push(format!(
+            "Runs here are from model version {version}, and this program has version {}{}.",
+            results.model_version,
+            if is_from_rows { "" } else { ", with which they were tried afresh and audited" }
+        ));
+    }
+    warnings.extend(is_from_rows.then(|| {
+        "This report is made from the rows of runs.csv, so it lacks all that needs the runs' folders.".to_owned()
+    }));
+    if results.score_labels.len() > 1 {
+        let labels = Vec::from_iter(results.score_labels.iter().cloned()).join("; ");
+        warnings.push(format!(
+            "The conditions have different scores, which cannot be compared: {labels}."
+        ));
+    }
+    warnings
 }
 
 /// A run's factors and seed.
@@ -77,37 +135,32 @@ fn absent(results: &Results) -> Vec<Item> {
     Vec::from_iter((!sheet.rows.is_empty()).then_some(Item::Table(caption, sheet)))
 }
 
-fn folder(results: &Results, record: &Record) -> String {
-    let path = results.plan.relative_path(record.run);
-    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
 fn champions(results: &Results) -> Vec<Item> {
     let done: Vec<&Record> =
         results.records.iter().filter(|one| one.state == State::Done).collect();
-    let audited: Vec<&Record> =
-        done.iter().copied().filter(|one| !one.data.audit.is_empty()).collect();
+    let audited: Vec<&Record> = done.iter().copied().filter(|one| !one.audit.is_empty()).collect();
     let evaluations = results.analysis().fresh_evaluations;
     let row = |record: &&Record| {
         let data = &record.data;
-        let (text, file) =
-            if data.has_page { ("replay", "index.html") } else { ("robot", "best.json") };
+        let link = |(file, text): (&str, &str)| {
+            Entry::Link(
+                text.into(),
+                format!("../{}/{file}", rows::folder(results.plan, record.run)),
+            )
+        };
         let fresh = Entry::Spread(data.get("fresh_score"), data.get("fresh_score_deviation"));
-        let audit = if data.flags().is_empty() {
+        let audit = if record.flags().is_empty() {
             Entry::text("pass")
         } else {
             Entry::Strong("flagged".into())
         };
         let columns = [
-            Some((results.score_label, Entry::Number(data.get("best_score")))),
+            Some((results.score_label(), Entry::Number(data.get("best_score")))),
             (evaluations > 0).then_some(("On fresh trials", fresh)),
             (evaluations > 0).then_some(("Diverged", Entry::Number(data.get("fresh_diverged")))),
             Some(("Complexity", Entry::Number(data.get("best_complexity")))),
             (!audited.is_empty()).then_some(("Audit", audit)),
-            Some((
-                "Link",
-                Entry::Link(text.into(), format!("../{}/{file}", folder(results, record))),
-            )),
+            record.link.map(|one| ("Link", link(one))),
         ];
         let columns = columns.into_iter().flatten().map(|(name, entry)| (name.to_owned(), entry));
         identity(results, record).into_iter().chain(columns).collect()
@@ -126,16 +179,16 @@ fn champions(results: &Results) -> Vec<Item> {
 }
 
 fn audits(results: &Results, audited: &[&Record]) -> Option<Item> {
-    let names: Vec<&str> = audited.first()?.data.audit.iter().map(|finding| finding.name).collect();
+    let names: Vec<&str> = audited.first()?.audit.iter().map(|finding| finding.name).collect();
     let row = |record: &&Record| {
         let value = |name: &&str| {
-            let finding = record.data.audit.iter().find(|finding| finding.name == *name);
+            let finding = record.audit.iter().find(|finding| finding.name == *name);
             (
                 name.replace('_', " "),
                 Entry::Number(finding.map_or(f64::NAN, |finding| finding.value)),
             )
         };
-        let flags = ("Flags".to_owned(), Entry::Strong(record.data.flags().join("; ")));
+        let flags = ("Flags".to_owned(), Entry::Strong(record.flags().join("; ")));
         identity(results, record)
             .into_iter()
             .chain(names.iter().map(value))
@@ -143,8 +196,8 @@ fn audits(results: &Results, audited: &[&Record]) -> Option<Item> {
             .collect()
     };
     let mut flagged_first = audited.to_vec();
-    flagged_first.sort_by_key(|record| record.data.flags().is_empty());
-    let passed = audited.iter().filter(|record| record.data.flags().is_empty()).count();
+    flagged_first.sort_by_key(|record| record.flags().is_empty());
+    let passed = audited.iter().filter(|record| record.flags().is_empty()).count();
     let text = format!(
         "The audit flags a score that may live off the solver's approximations. {passed} of {} champions \
          pass; any that do not come first.",
@@ -188,13 +241,12 @@ fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
         items.push(Item::Paragraph(format!(
             "The run is the unit of every test, and all tests are two-sided at α = {}. A difference is decided \
              by {}, after Holm's correction. Equivalence is decided by two one-sided t tests, paired by seed and \
-             corrected alike, with a margin of ±{} of the baseline's mean; a difference shown to lie within it \
-             counts as none. Intervals are percentiles of {} resamples of the seeds; with fewer than about ten \
-             runs they are too narrow.",
+             corrected alike, with a margin of {}; a difference shown to lie within it counts as none. \
+             Intervals are Student's t for means and for differences, and Fieller's for changes in percent; \
+             the last two pair the runs by seed. On skewed data they cover less often than they state.",
             analysis.alpha,
-            results.template.deciding.name(),
-            percent(analysis.equivalence_margin),
-            analysis.resamples
+            results.paper.deciding.name(),
+            tables::margin(results),
         )));
     }
     items.push(Item::Paragraph(
@@ -211,12 +263,7 @@ pub fn runs_table(results: &Results) -> Table {
     let settings: Vec<&str> = settings
         .filter(|key| design.factor(key).is_none() && design.base.get(key).is_some())
         .collect();
-    let mut outcomes: Vec<&str> = Vec::new();
-    for (name, _) in results.records.iter().flat_map(|record| &record.data.outcomes) {
-        if !outcomes.contains(&name.as_str()) {
-            outcomes.push(name);
-        }
-    }
+    let outcomes = results.columns();
 
     let columns =
         [&results.plan.columns()[..], &settings, &["state"], &outcomes, &["folder", "command"]];
@@ -229,7 +276,9 @@ pub fn runs_table(results: &Results) -> Table {
         );
         row.push(record.state.name().into());
         row.extend(outcomes.iter().map(|column| Cell::from(record.data.get(column))));
-        row.extend([folder(results, record), record.command.clone()].map(Cell::from));
+        row.extend(
+            [rows::folder(results.plan, record.run), record.command.clone()].map(Cell::from),
+        );
         table.push(row);
     }
     table

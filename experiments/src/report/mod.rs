@@ -1,18 +1,24 @@
 //! The report of a sweep or a single run: one offline page, and its figures and tables as files.
 //!
-//! `record` reads each run and `results` holds them all. `compare` and `claim` judge differences.
-//! `figures` and `tables` show them, in the order that a template in `papers` gives, and `output`
-//! writes the document.
+//! `record` reads each run, or `rows` its row of a former report, and `results` holds them all.
+//! `compare` and `claim` judge differences, and `figures` and `tables` show them. `exhibits` draws
+//! what a study's [`Paper`](crate::paper::Paper) asks for, and `general` what any other sweep gets.
+//! `frame` adds what surrounds either, and `output` writes the document.
 
 mod claim;
 mod compare;
 mod document;
+mod exhibits;
 mod figures;
 mod frame;
+mod fronts;
+mod general;
+mod interactions;
 mod output;
-mod papers;
+mod positions;
 mod record;
 mod results;
+mod rows;
 mod tables;
 mod trend;
 
@@ -34,6 +40,8 @@ pub struct Report {
 /// Writes the report of `plan`, from [`SweepFolder::read`](crate::sweep::SweepFolder::read), into
 /// the `report` folder within it. Champions are scored again and audited on rayon's pool, and
 /// `on_run` is called after each run. Commands in the report begin with `program`.
+///
+/// A folder that has a `runs.csv` in place of its runs is reported from those rows.
 pub fn write(
     catalog: &Catalog,
     plan: &Plan,
@@ -41,8 +49,12 @@ pub fn write(
     on_run: &(dyn Fn() + Sync),
 ) -> Result<Report> {
     let folder = output::Folder::claim(plan.folder.path().join("report"))?;
-    let template = papers::template(plan.design.base.study());
-    let results = results::Results::read(catalog, plan, template, program, on_run)?;
+    plan.design.treatment()?;
+    let records = match rows::stand_in(plan) {
+        Some(path) => rows::read(plan, &path)?,
+        None => record::read_all(catalog, plan, program, on_run)?,
+    };
+    let results = results::Results::new(catalog, plan, records)?;
     let document = frame::document(catalog, &results)?;
     let page = folder.write(&document, &frame::runs_table(&results))?;
     let done = results.records.iter().filter(|record| record.state == State::Done).count();

@@ -1,178 +1,232 @@
-//! What a report keeps of one run.
+//! What a report keeps of one run, and how it is read from the run's folder.
 
-use super::papers::Template;
-use super::trend;
-use crate::chart::Point;
-use crate::run::{Champion, Checkpoint, History, RunFolder};
+use crate::paper::{Exhibit, Paper, RunData, Window};
+use crate::run::{Checkpoint, History, RunFolder};
 use crate::settings::{Assignment, Config};
-use crate::study::{Experiment, Finding, RobotFile, Trial};
-use crate::sweep::{self, Plan, Run, State};
+use crate::study::{Experiment, Finding, Member, Outcome, RobotFile, Trial};
+use crate::sweep::{self, Analysis, Plan, Run, State};
 use crate::{Catalog, Error, Result, files, stats};
-use serde::de::DeserializeOwned;
+use rayon::prelude::*;
+use serde::Deserialize;
 
-/// The columns of `generations.csv` that figures follow over time. The rest are kept at their end.
-const CURVES: [&str; 7] = [
-    "best_score",
-    "mean_score",
-    "best_complexity",
-    "mean_complexity",
-    "max_complexity",
-    "best_full_distance",
-    "mean_full_distance",
-];
+/// The columns of `generations.csv` that every report can follow over time.
+pub const CURVES: [&str; 5] =
+    ["best_score", "mean_score", "best_complexity", "mean_complexity", "max_complexity"];
 
+/// One run. Unless it is done, it has no results.
 pub struct Record {
     pub run: Run,
     pub state: State,
     /// A command that repeats this run alone.
     pub command: String,
-    /// Empty unless the run is done.
-    pub data: Data,
-}
-
-#[derive(Default)]
-pub struct Data {
-    /// Its columns of `runs.csv`.
-    pub outcomes: Vec<(String, f64)>,
-    pub curves: Vec<(&'static str, Vec<f64>)>,
-    /// Sets of points that a template plots, by name.
-    pub points: Vec<(&'static str, Vec<Point>)>,
-    /// The cells of a MAP-Elites map, each with its elite's score.
-    pub elites: Vec<([u32; 3], f64)>,
+    pub data: RunData,
+    /// The cells of a MAP-Elites map.
+    pub elites: Vec<Elite>,
     pub audit: Vec<Finding>,
-    pub has_page: bool,
-    /// Whether another version of the model made it.
-    pub is_outdated: bool,
+    /// The file in its folder that shows its champion, and what a link calls it.
+    pub link: Option<(&'static str, &'static str)>,
 }
 
-impl Data {
-    /// An outcome, or NaN.
-    pub fn get(&self, column: &str) -> f64 {
-        let found = self.outcomes.iter().find(|(name, _)| name == column);
-        found.map_or(f64::NAN, |&(_, value)| value)
-    }
+/// A row of `map.csv`.
+#[derive(Deserialize)]
+pub struct Elite {
+    pub complexity_bin: u32,
+    pub x_bin: u32,
+    pub y_bin: u32,
+    pub score: f64,
+}
 
-    pub fn set(&mut self, column: &str, value: f64) {
-        match self.outcomes.iter_mut().find(|(name, _)| name == column) {
-            Some(outcome) => outcome.1 = value,
-            None => self.outcomes.push((column.to_owned(), value)),
-        }
-    }
+/// The paper of a study with some settings, or one that asks for nothing.
+pub fn paper_of(experiment: &dyn Experiment) -> Paper {
+    experiment.paper().unwrap_or_default()
+}
 
-    pub fn curve(&self, column: &str) -> &[f64] {
-        self.curves.iter().find(|(name, _)| *name == column).map_or(&[], |(_, values)| values)
-    }
+/// The columns that hold the two ends of the line fitted to a run's greatest complexity.
+pub fn trend_columns(window: Window) -> [&'static str; 2] {
+    [["trend_start", "trend_end"], ["late_trend_start", "late_trend_end"]][window as usize]
+}
 
-    pub fn points(&self, set: &str) -> &[Point] {
-        self.points.iter().find(|(name, _)| *name == set).map_or(&[], |(_, points)| points)
+/// Every run of a sweep, condition by condition.
+pub fn read_all(
+    catalog: &Catalog,
+    plan: &Plan,
+    program: &str,
+    on_run: &(dyn Fn() + Sync),
+) -> Result<Vec<Record>> {
+    let read = |&run: &Run| Record::read(catalog, plan, run, program).inspect(|_| on_run());
+    // A thread that waits for one run's trials starts on another run, so batches bound the memory.
+    let mut records = Vec::new();
+    for batch in plan.design.all_runs().chunks(8 * rayon::current_num_threads()) {
+        records.extend(batch.par_iter().map(read).collect::<Result<Vec<_>>>()?);
+    }
+    Ok(records)
+}
+
+impl Record {
+    pub fn new(run: Run, state: State, command: String) -> Self {
+        let (data, elites, audit, link) = Default::default();
+        Self { run, state, command, data, elites, audit, link }
     }
 
     pub fn flags(&self) -> Vec<&str> {
         self.audit.iter().filter_map(|finding| finding.flag.as_deref()).collect()
     }
+
+    /// A run whose files cannot be used is recorded as failed.
+    fn read(catalog: &Catalog, plan: &Plan, run: Run, program: &str) -> Result<Self> {
+        let (config, folder) = (plan.design.config(run)?, plan.run_folder(run));
+        let (state, checkpoint) = State::read(catalog, &config, &folder);
+        let mut record = Self::new(run, state, command(catalog, &config, program)?);
+        if let Some(checkpoint) = &checkpoint {
+            let experiment = &*config.experiment()?;
+            let finished =
+                Finished { experiment, paper: paper_of(experiment), checkpoint, folder: &folder };
+            if let Err(error) = finished.measure(&plan.design.analysis, &mut record) {
+                record = Self::new(run, State::Failed(error.to_string()), record.command);
+            }
+        }
+        if let State::Failed(error) = &mut record.state {
+            *error = plan.without_folder(run, error);
+        }
+        Ok(record)
+    }
 }
 
 /// A run that is done, while it is being read.
-pub struct Finished<'a> {
-    pub config: &'a Config,
-    pub experiment: &'a dyn Experiment,
-    pub checkpoint: &'a Checkpoint,
-    pub champion: Champion<'a>,
-    pub folder: &'a RunFolder,
-    pub fresh_evaluations: u32,
+struct Finished<'a> {
+    experiment: &'a dyn Experiment,
+    paper: Paper,
+    checkpoint: &'a Checkpoint,
+    folder: &'a RunFolder,
 }
 
 impl Finished<'_> {
-    /// A robot's score in each evaluation on trials that no run has met, but for any that diverge.
-    pub fn fresh_scores(&self, robot: &str) -> Result<Vec<f64>> {
+    fn measure(&self, analysis: &Analysis, record: &mut Record) -> Result<()> {
+        let champion = self.checkpoint.latest_champion();
+        let champion = champion.filter(|_| !self.checkpoint.survivors.is_empty());
+        let champion =
+            champion.ok_or_else(|| Error::in_file(self.folder.path(), "it has no champion"))?;
+        let champion = RobotFile::new("best.json", champion.robot);
+
+        let data = &mut record.data;
+        *data = self.stored_data();
+        self.paper.digest.iter().for_each(|digest| digest(data));
+        data.survivors.clear();
+        data.curves.retain(|column, _| self.is_drawn(column));
+        if analysis.fresh_evaluations > 0 {
+            self.try_afresh(&champion, analysis.fresh_evaluations, data)?;
+        }
+        if analysis.audit {
+            record.audit = self.experiment.audit(&champion)?;
+        }
+        if !record.audit.is_empty() {
+            record.data.set("audit_flags", record.flags().len() as f64);
+        }
+        record.elites = self.elites()?;
+        let has_page = self.folder.page().exists();
+        record.link =
+            Some(if has_page { ("index.html", "replay") } else { ("best.json", "robot") });
+        Ok(())
+    }
+
+    fn stored_data(&self) -> RunData {
+        let Checkpoint { history, survivors, measures, .. } = self.checkpoint;
+        let series = |name: &String| Some((name.clone(), history.series(name)?));
+        let mut data = RunData {
+            outcomes: final_values(history),
+            curves: history.columns.iter().filter_map(series).collect(),
+            ..RunData::default()
+        };
+        for name in ["score", "complexity"].into_iter().chain(measures.iter().map(String::as_str)) {
+            let value = |one: &Member| value_of(&one.outcome, measures, name);
+            data.survivors.insert(name.to_owned(), survivors.iter().map(value).collect());
+        }
+        for window in Window::ALL {
+            let series = data.curve("max_complexity");
+            let series = &series[series.len() / 2 * window as usize..];
+            let line = stats::fit_line(series);
+            let ends = [line.intercept, line.intercept + line.slope * (series.len() as f64 - 1.0)];
+            trend_columns(window).into_iter().zip(ends).for_each(|(name, end)| data.set(name, end));
+        }
+        data.set("model_version", self.checkpoint.model_version.into());
+        data
+    }
+
+    /// Whether a figure may need a column's whole curve. The rest would only take up memory.
+    fn is_drawn(&self, column: &str) -> bool {
+        let sections = self.paper.sections.iter().chain(&self.paper.extras);
+        CURVES.contains(&column)
+            || sections.flat_map(|section| &section.1).any(|exhibit| match exhibit {
+                Exhibit::Curves(curves) => curves.iter().any(|(_, drawn)| *drawn == column),
+                Exhibit::Overlay(_, drawn, _) => *drawn == column,
+                _ => false,
+            })
+    }
+
+    /// Evaluates the champion, and the survivors that the study names, on trials that no run has
+    /// met. Evaluations that diverge are counted and left out.
+    fn try_afresh(&self, champion: &RobotFile, evaluations: u32, data: &mut RunData) -> Result<()> {
+        // Other survivors are in the run's state, which only its own model version can read.
+        let is_current = self.checkpoint.model_version == self.experiment.model_version();
+        let is_needed = is_current && data.retried.iter().any(|&(_, place)| place > 0);
+        let resumed =
+            is_needed.then(|| self.experiment.resume(&self.checkpoint.state).ok()).flatten();
+        let robot = |place: usize| match place {
+            0 => Some(champion.clone()),
+            _ => {
+                let text = resumed.as_ref()?.robot(self.checkpoint.survivors.get(place)?.id)?;
+                Some(RobotFile::new("a survivor", text))
+            }
+        };
+        let named = data.retried.iter().map(|(name, place)| (format!("{name}_"), robot(*place)));
+        let named: Vec<(String, Option<RobotFile>)> =
+            [(String::new(), robot(0))].into_iter().chain(named).collect();
+        let mut robots: Vec<RobotFile> = Vec::new();
+        for robot in named.iter().filter_map(|(_, robot)| robot.as_ref()) {
+            if !robots.contains(robot) {
+                robots.push(robot.clone());
+            }
+        }
+
         let size = self.experiment.trials();
-        let indices = size..size.saturating_mul(1 + self.fresh_evaluations);
-        let trials: Vec<Trial> = indices.map(Trial::fresh).collect();
-        let outcomes = self.experiment.evaluate(&[robot_file(robot)], &trials)?.concat();
-        let combined = outcomes.chunks(size as usize).map(|trials| self.experiment.combine(trials));
-        Ok(combined.filter(|outcome| !outcome.failed()).map(|outcome| outcome.score).collect())
+        let indices = size..size.saturating_mul(1 + evaluations);
+        let outcomes =
+            self.experiment.evaluate(&robots, &Vec::from_iter(indices.map(Trial::fresh)))?;
+        let measures = self.experiment.measures();
+        for (prefix, robot) in &named {
+            let place = robots.iter().position(|one| Some(one) == robot.as_ref());
+            let trials = place.map_or(&[][..], |place| &outcomes[place]).chunks(size as usize);
+            let combined = trials.map(|trials| self.experiment.combine(trials));
+            let sound: Vec<Outcome> = combined.filter(|outcome| !outcome.failed()).collect();
+            let values =
+                |name| Vec::from_iter(sound.iter().map(|one| value_of(one, measures, name)));
+            for name in ["score"].iter().chain(self.paper.fresh_measures) {
+                data.set(&format!("{prefix}fresh_{name}"), stats::mean(&values(name)));
+            }
+            if prefix.is_empty() {
+                data.set("fresh_score_deviation", stats::standard_deviation(&values("score")));
+                data.set("fresh_diverged", f64::from(evaluations) - sound.len() as f64);
+            }
+        }
+        Ok(())
     }
 
-    /// The place of a measure in each outcome of the run.
-    pub fn measure(&self, name: &str) -> Option<usize> {
-        self.checkpoint.measures.iter().position(|measure| measure == name)
-    }
-
-    /// The rows of one of the study's own CSV files in the run's folder.
-    pub fn rows<Row: DeserializeOwned>(&self, file: &str) -> Result<Vec<Row>> {
-        let path = self.folder.path().join(file);
-        let text = files::read_text(&path)?;
+    fn elites(&self) -> Result<Vec<Elite>> {
+        let path = self.folder.path().join("map.csv");
+        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
         let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
         rows.map(|row| row.map_err(|cause| Error::in_file(&path, cause))).collect()
     }
 }
 
-impl Record {
-    /// A run whose files cannot be used is recorded as failed.
-    pub fn read(
-        catalog: &Catalog,
-        plan: &Plan,
-        run: Run,
-        template: &Template,
-        program: &str,
-    ) -> Result<Self> {
-        let (config, folder) = (plan.design.config(run)?, plan.run_folder(run));
-        let (mut state, checkpoint) = State::read(catalog, &config, &folder);
-        let mut data = Data::default();
-        if let Some((checkpoint, champion)) =
-            checkpoint.as_ref().and_then(|last| Some((last, last.latest_champion()?)))
-        {
-            let analysis = &plan.design.analysis;
-            let finished = Finished {
-                config: &config,
-                experiment: &*config.experiment()?,
-                checkpoint,
-                champion,
-                folder: &folder,
-                fresh_evaluations: analysis.fresh_evaluations,
-            };
-            match measure(&finished, template, analysis.audit) {
-                Ok(measured) => data = measured,
-                Err(error) => state = State::Failed(error.to_string()),
-            }
-        }
-        if let State::Failed(error) = &mut state {
-            *error = plan.without_folder(run, error);
-        }
-        Ok(Self { run, state, command: command(catalog, &config, program)?, data })
+/// An outcome's score, complexity or one of its `measures`, or NaN.
+fn value_of(outcome: &Outcome, measures: &[impl AsRef<str>], name: &str) -> f64 {
+    let place = measures.iter().position(|measure| measure.as_ref() == name);
+    match name {
+        "score" => outcome.score,
+        "complexity" => outcome.complexity,
+        _ => place.and_then(|place| outcome.measures.get(place).copied()).unwrap_or(f64::NAN),
     }
-}
-
-fn measure(run: &Finished, template: &Template, is_audited: bool) -> Result<Data> {
-    let history = &run.checkpoint.history;
-    let mut data = Data {
-        outcomes: final_values(history),
-        curves: CURVES.iter().filter_map(|&name| Some((name, history.series(name)?))).collect(),
-        has_page: run.folder.page().exists(),
-        is_outdated: run.checkpoint.model_version != run.experiment.model_version(),
-        ..Data::default()
-    };
-    trend::measure(&mut data);
-    let robot = run.champion.robot;
-
-    if run.fresh_evaluations > 0 {
-        let scores = run.fresh_scores(robot)?;
-        data.set("fresh_score", stats::mean(&scores));
-        data.set("fresh_score_deviation", stats::standard_deviation(&scores));
-        data.set("fresh_diverged", f64::from(run.fresh_evaluations) - scores.len() as f64);
-    }
-    (template.measure)(run, &mut data)?;
-    if is_audited {
-        data.audit = run.experiment.audit(&robot_file(robot))?;
-    }
-    if !data.audit.is_empty() {
-        data.set("audit_flags", data.flags().len() as f64);
-    }
-    Ok(data)
-}
-
-fn robot_file(robot: &str) -> RobotFile {
-    RobotFile::new("best.json", robot)
 }
 
 /// Each column in the last generation, except the counts of evaluations, which are totals.

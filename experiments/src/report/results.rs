@@ -3,12 +3,11 @@
 //! The *treatment* is the factor under test, and its levels are the *arms*; the first arm is the
 //! baseline. A *group* is a combination of the other factors, and has one condition for each arm.
 
-use super::papers::Template;
-use super::record::{Data, Record};
-use crate::sweep::{Analysis, Design, Level, Plan, Run, State};
+use super::record::{Record, paper_of};
+use crate::paper::{Condition, LevelName, Pair, Paper, RunData};
+use crate::sweep::{self, Analysis, Design, Factor, Level, Plan, Run, State};
 use crate::{Catalog, Result};
-use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use toml::Value as Toml;
 
 /// If an arm's level has a longer name, tables call the arms T0, T1 and so on.
@@ -16,10 +15,19 @@ const SYMBOL_LIMIT: usize = 10;
 
 pub struct Results<'a> {
     pub plan: &'a Plan,
-    pub template: &'static Template,
-    pub score_label: &'static str,
+    pub paper: Paper,
+    /// Whether the sweep is that paper's experiment, or a part of it.
+    pub follows_paper: bool,
+    /// The settings that keep it from being so, though it varies a factor of the paper's.
+    pub departures: Vec<String>,
+    /// The name of the score in each condition, each once.
+    pub score_labels: BTreeSet<String>,
     /// The names of the study's own measures.
-    pub measures: &'static [&'static str],
+    measures: Vec<String>,
+    /// The version of the study's model in this program.
+    pub model_version: u32,
+    /// The treatment's place among the factors.
+    pub treatment: Option<usize>,
     /// One for each run, condition by condition.
     pub records: Vec<Record>,
     pub arms: Vec<Arm>,
@@ -57,64 +65,77 @@ pub struct Measure {
     pub column: String,
     /// Its name, and then its unit in brackets.
     pub label: String,
+    /// What its margin of equivalence is a share of, if not the baseline's mean.
+    pub scale: Option<f64>,
 }
 
 impl Measure {
-    pub fn new(column: impl Into<String>, label: impl Into<String>) -> Self {
-        Self { column: column.into(), label: label.into() }
-    }
-
     /// Its label without the unit.
     pub fn name(&self) -> &str {
-        self.label.rsplit_once(" (").map_or(&self.label, |(name, _)| name)
+        split_unit(&self.label).0
     }
 }
 
-impl<'a> Results<'a> {
-    pub fn read(
-        catalog: &Catalog,
-        plan: &'a Plan,
-        template: &'static Template,
-        program: &str,
-        on_run: &(dyn Fn() + Sync),
-    ) -> Result<Self> {
-        let design = &plan.design;
-        let treatment = design.treatment()?;
-        let experiment = design.config(Run { condition: 0, replicate: 0 })?.experiment()?;
-        let read =
-            |&run: &Run| Record::read(catalog, plan, run, template, program).inspect(|_| on_run());
-        // A thread that waits for one run's trials starts on another run, so batches bound the memory.
-        let mut records = Vec::new();
-        for batch in design.all_runs().chunks(8 * rayon::current_num_threads()) {
-            records.extend(batch.par_iter().map(read).collect::<Result<Vec<_>>>()?);
-        }
+/// A label's name, and its unit with the space and brackets. A formula's last bracket is no unit.
+fn split_unit(label: &str) -> (&str, &str) {
+    let follows_a_word = |&start: &usize| label[..start].ends_with(char::is_alphanumeric);
+    let start = label.rfind(" (").filter(|_| label.ends_with(')')).filter(follows_a_word);
+    label.split_at(start.unwrap_or(label.len()))
+}
 
-        let treated = Vec::from_iter(treatment.map(|index| design.factors[index].key.as_str()));
-        let keys = fixed_factors(design, &treated)
-            .into_iter()
-            .map(|index| design.factors[index].key.as_str());
-        let group_label = keys.map(title_of).collect::<Vec<_>>().join(", ");
-        let arms = arms(design, treatment, template);
-        let arm_label = match treated[..] {
-            ["cost"] if template.cost_arms.is_some() => "Treatment",
-            [key] => title_of(key),
-            _ => "",
+impl<'a> Results<'a> {
+    pub fn new(catalog: &Catalog, plan: &'a Plan, records: Vec<Record>) -> Result<Self> {
+        let design = &plan.design;
+        let experiment = |condition| design.config(Run { condition, replicate: 0 })?.experiment();
+        let score_label = |condition| Ok(experiment(condition)?.score_label().to_string());
+        let score_labels = (0..design.conditions()).map(score_label).collect::<Result<_>>()?;
+        let first = experiment(0)?;
+        let mut paper = paper_of(&*first);
+
+        let changes = sweep::changes(catalog, &design.base)?.into_iter().map(|entry| entry.key);
+        let varied = design.factors.iter().filter(|factor| factor.levels.len() > 1);
+        let (shared, mut departures): (Vec<String>, Vec<String>) = varied
+            .map(|factor| factor.key.clone())
+            .partition(|key| paper.factors.contains(&key.as_str()));
+        let changes = changes.filter(|key| paper.fixed.contains(&key.as_str()));
+        departures.extend(Vec::from_iter(changes.filter(|key| !departures.contains(key))));
+        if departures.iter().any(|key| key == "fitness") {
+            paper.score_scale = None;
+        }
+        let follows_paper = !shared.is_empty() && departures.is_empty();
+        departures.retain(|_| !shared.is_empty());
+        paper.levels.retain(|_| follows_paper);
+
+        let treatment = design.treatment()?;
+        let others: Vec<usize> = (0..design.factors.len())
+            .filter(|&index| Some(index) != treatment && design.factors[index].levels.len() > 1)
+            .collect();
+        let title = |&index: &usize| title_of(&design.factors[index].key);
+        let group_label = others.iter().map(title).collect::<Vec<_>>().join(", ");
+        let arms = arms(treatment.map(|index| &design.factors[index]), &paper);
+        let arm_label = match treatment.as_ref().map_or("", title) {
+            "cost" if follows_paper => "Treatment",
+            title => title,
         };
         let names_arms = arms.len() > 2 || group_label.is_empty();
         Ok(Self {
             plan,
-            template,
-            score_label: experiment.score_label(),
-            measures: experiment.measures(),
+            follows_paper,
+            departures,
+            score_labels,
+            measures: first.measures().iter().map(|name| name.to_string()).collect(),
+            model_version: first.model_version(),
+            treatment,
             records,
             arms,
-            groups: slices(design, &treated),
+            groups: slices(design, &others, &paper),
             comparison_label: join_names(
                 &[&group_label, if names_arms { arm_label } else { "" }],
                 "",
             ),
             arm_label: arm_label.to_owned(),
             group_label,
+            paper,
         })
     }
 
@@ -125,11 +146,6 @@ impl<'a> Results<'a> {
     /// The level of confidence of all intervals.
     pub fn confidence(&self) -> f64 {
         1.0 - self.analysis().alpha
-    }
-
-    /// The conditions, divided into those that differ only in the settings named by `free`.
-    pub fn slices(&self, free: &[&str]) -> Vec<Slice> {
-        slices(&self.plan.design, free)
     }
 
     /// A setting's value in a condition.
@@ -143,30 +159,24 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// Whether complexity has a cost in a condition.
-    pub fn pays(&self, condition: usize) -> bool {
-        self.setting(condition, "cost") == Some(&Toml::Boolean(true))
-    }
-
-    pub fn some_run_pays(&self) -> bool {
-        (0..self.plan.design.conditions()).any(|condition| self.pays(condition))
-    }
-
-    /// The condition of `slice` that has this `environment` and `cost`.
-    pub fn find(&self, slice: &Slice, environment: &Toml, cost: bool) -> Option<usize> {
-        slice.conditions.iter().copied().find(|&condition| {
-            self.setting(condition, "environment") == Some(environment)
-                && self.pays(condition) == cost
+    /// The condition that has these settings.
+    pub fn find(&self, settings: &Condition) -> Option<usize> {
+        (0..self.plan.design.conditions()).find(|&condition| {
+            settings.iter().all(|(key, value)| self.setting(condition, key) == Some(value))
         })
     }
 
-    fn records_of(&self, condition: usize) -> &[Record] {
+    pub fn find_pair(&self, [baseline, treated]: &Pair) -> Option<[usize; 2]> {
+        Some([self.find(baseline)?, self.find(treated)?])
+    }
+
+    pub fn records_of(&self, condition: usize) -> &[Record] {
         let runs = self.plan.design.runs as usize;
         &self.records[condition * runs..][..runs]
     }
 
     /// The runs of a condition that are done.
-    pub fn done(&self, condition: usize) -> impl Iterator<Item = &Data> + Clone {
+    pub fn done(&self, condition: usize) -> impl Iterator<Item = &RunData> + Clone {
         let done = self.records_of(condition).iter().filter(|record| record.state == State::Done);
         done.map(|record| &record.data)
     }
@@ -187,12 +197,61 @@ impl<'a> Results<'a> {
         (0..self.plan.design.runs as usize).map(mean).collect()
     }
 
-    /// Those of `measures` that some run has.
-    pub fn present(&self, measures: impl IntoIterator<Item = Measure>) -> Vec<Measure> {
-        let is_present = |measure: &Measure| {
-            self.records.iter().any(|one| one.data.get(&measure.column).is_finite())
+    /// The outcomes that any run has, in the order of `runs.csv`.
+    pub fn columns(&self) -> Vec<&str> {
+        let mut seen = BTreeSet::new();
+        let outcomes = self.records.iter().flat_map(|record| &record.data.outcomes);
+        outcomes.map(|(name, _)| name.as_str()).filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Those of `columns` that some run has a value of.
+    pub fn present(&self, columns: &[&str]) -> Vec<Measure> {
+        let is_present =
+            |column: &&&str| self.records.iter().any(|one| one.data.get(column).is_finite());
+        columns.iter().filter(is_present).map(|column| self.measure(column)).collect()
+    }
+
+    pub fn is_measure(&self, name: &str) -> bool {
+        self.measures.iter().any(|measure| measure == name)
+    }
+
+    pub fn score_label(&self) -> &str {
+        self.score_labels
+            .first()
+            .filter(|_| self.score_labels.len() == 1)
+            .map_or("Score", |one| one)
+    }
+
+    /// The label of the score, the complexity or a measure of the study's.
+    fn quantity<'b>(&'b self, name: &'b str) -> Option<&'b str> {
+        let labelled = self.paper.labels.iter().find(|(known, _)| *known == name);
+        match name {
+            _ if labelled.is_some() => labelled.map(|(_, label)| *label),
+            "score" => Some(self.score_label()),
+            "complexity" => Some("Complexity"),
+            _ => self.is_measure(name).then_some(name),
+        }
+    }
+
+    /// Labels a column by its parts: `knee_fresh_score` is the knee's score on fresh trials.
+    pub fn measure(&self, column: &str) -> Measure {
+        let (whose, rest) = match column.starts_with("fresh_") {
+            true => ("champion", column),
+            false => column.split_once('_').unwrap_or_default(),
         };
-        measures.into_iter().filter(is_present).collect()
+        let (name, trials) =
+            rest.strip_prefix("fresh_").map_or((rest, ""), |name| (name, ", fresh trials"));
+        let whose = match whose {
+            "best" if name != "score" => "champion",
+            "max" => "greatest",
+            other => other,
+        };
+        let label = match (self.quantity(column), self.quantity(name).map(split_unit)) {
+            (None, Some((quantity, unit))) => format!("{quantity}, {whose}{trials}{unit}"),
+            (label, _) => label.unwrap_or(column).to_owned(),
+        };
+        let scale = self.paper.score_scale.filter(|_| name == "score");
+        Measure { column: column.to_owned(), label, scale }
     }
 
     /// Each condition, group by group, with its name.
@@ -221,62 +280,54 @@ fn title_of(key: &str) -> &str {
     if key == "environment" { "Environment" } else { key }
 }
 
-fn arms(design: &Design, treatment: Option<usize>, template: &Template) -> Vec<Arm> {
-    let Some(factor) = treatment.map(|index| &design.factors[index]) else {
-        return vec![Arm::default()];
-    };
+/// The paper's name for a level, unless the user gave it one.
+fn named<'a>(paper: &'a Paper, factor: &Factor, level: &Level) -> Option<&'a LevelName> {
+    let is_its_name = |name: &&LevelName| name.key == factor.key && name.value == level.value;
+    paper.levels.iter().find(is_its_name).filter(|_| !level.is_renamed())
+}
+
+fn arms(treatment: Option<&Factor>, paper: &Paper) -> Vec<Arm> {
+    let Some(factor) = treatment else { return vec![Arm::default()] };
     let needs_symbols = factor.levels.iter().any(|level| level.name.chars().count() > SYMBOL_LIMIT);
-    let arm = |(index, level): (usize, &Level)| {
-        let cost = level.value.as_bool().filter(|_| factor.key == "cost" && !level.is_renamed());
-        if let Some((name, symbol)) =
-            cost.zip(template.cost_arms).map(|(cost, names)| names[usize::from(cost)])
-        {
-            return Arm {
-                name: name.to_owned(),
-                level: name.to_owned(),
-                symbol: symbol.to_owned(),
-            };
+    let arm = |(index, level): (usize, &Level)| match named(paper, factor, level).cloned() {
+        Some(LevelName { name, symbol, .. }) => {
+            let level = if factor.levels.len() > 2 { symbol.clone() } else { name.clone() };
+            Arm { name, level, symbol }
         }
-        let level_name = level.name.clone();
-        Arm {
-            name: if level.is_renamed() {
-                level_name.clone()
-            } else {
-                format!("{} = {level_name}", factor.key)
+        None => Arm {
+            name: match level.is_renamed() {
+                true => level.name.clone(),
+                false => format!("{} = {}", factor.key, level.name),
             },
-            symbol: if needs_symbols { format!("T{index}") } else { level_name.clone() },
-            level: level_name,
-        }
+            level: level.name.clone(),
+            symbol: if needs_symbols { format!("T{index}") } else { level.name.clone() },
+        },
     };
     factor.levels.iter().enumerate().map(arm).collect()
 }
 
-/// The factors that vary in the design, but for those that are `free`.
-fn fixed_factors(design: &Design, free: &[&str]) -> Vec<usize> {
-    let is_fixed = |index: &usize| {
-        let factor = &design.factors[*index];
-        factor.levels.len() > 1 && !free.contains(&factor.key.as_str())
-    };
-    (0..design.factors.len()).filter(is_fixed).collect()
-}
-
-fn slices(design: &Design, free: &[&str]) -> Vec<Slice> {
-    let fixed = fixed_factors(design, free);
+/// The conditions, divided into those that agree on `factors`.
+fn slices(design: &Design, factors: &[usize], paper: &Paper) -> Vec<Slice> {
     let mut slices: BTreeMap<Vec<usize>, Slice> = BTreeMap::new();
     for condition in 0..design.conditions() {
-        let (levels, names) = (design.levels(condition), design.level_names(condition));
-        let list = |word: &dyn Fn(usize) -> String| {
-            fixed.iter().map(|&index| word(index)).collect::<Vec<_>>().join(", ")
+        let levels = design.levels(condition);
+        let list = |word: &dyn Fn(&Factor, &Level) -> String| {
+            let word =
+                |&at: &usize| word(&design.factors[at], &design.factors[at].levels[levels[at]]);
+            factors.iter().map(word).collect::<Vec<_>>().join(", ")
         };
         let new = || Slice {
-            name: list(&|index| names[index].to_owned()),
-            title: list(&|index| match design.factors[index].key.as_str() {
-                "environment" => format!("Environment {}", names[index]),
-                key => format!("{key} = {}", names[index]),
-            }),
+            name: list(&|_, level| level.name.clone()),
+            title: list(
+                &|factor, level| match (named(paper, factor, level), factor.key.as_str()) {
+                    (Some(named), _) => named.name.clone(),
+                    (None, "environment") => format!("Environment {}", level.name),
+                    (None, key) => format!("{key} = {}", level.name),
+                },
+            ),
             conditions: Vec::new(),
         };
-        let key = fixed.iter().map(|&index| levels[index]).collect();
+        let key = factors.iter().map(|&index| levels[index]).collect();
         slices.entry(key).or_insert_with(new).conditions.push(condition);
     }
     slices.into_values().collect()

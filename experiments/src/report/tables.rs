@@ -1,9 +1,11 @@
 //! The tables that every study's report has.
 
-use super::compare::{Comparison, Effects, Verdict, finite};
-use super::document::{Caption, Entry, Item, Sheet, percent};
+use super::compare::{self, Comparison, Contrast, Effects, Verdict};
+use super::document::{Entry, Item, Sheet, percent};
 use super::results::{Measure, Results};
-use crate::stats;
+use crate::paper::{Caption, Pair};
+use crate::stats::{self, finite};
+use crate::sweep::Level;
 
 pub fn p(results: &Results, p: f64) -> Entry {
     Entry::P(p, p < results.analysis().alpha)
@@ -11,6 +13,18 @@ pub fn p(results: &Results, p: f64) -> Entry {
 
 pub fn runs(comparison: &Comparison) -> Entry {
     Entry::text(format!("{} : {}", comparison.runs[0], comparison.runs[1]))
+}
+
+pub fn change(comparison: &Comparison) -> Entry {
+    Entry::Estimate(comparison.shift.change, comparison.shift.change_interval)
+}
+
+/// The margin of equivalence, in words.
+pub fn margin(results: &Results) -> String {
+    let share = results.analysis().equivalence_margin;
+    let points = |scale: f64| format!(" (for scores, ±{})", Entry::Number(share * scale).display());
+    let scores = results.paper.score_scale.map(points).unwrap_or_default();
+    format!("±{} of the baseline's mean{scores}", percent(share))
 }
 
 /// Each condition's mean and spread.
@@ -51,8 +65,8 @@ pub fn effects(results: &Results, columns: [&str; 4], rows: &[(String, Compariso
             ("Runs", runs(one)),
             (columns[2], Entry::Number(one.means[0])),
             (columns[3], Entry::Number(one.means[1])),
-            ("Difference", Entry::Estimate(one.difference, one.interval)),
-            ("Change (%)", Entry::Estimate(one.change, one.change_interval)),
+            ("Difference", Entry::Estimate(one.shift.difference, one.shift.interval)),
+            ("Change (%)", change(one)),
             ("Cliff's δ", Entry::Effect(one.cliffs_delta)),
             ("Hedges' g", Entry::Effect(one.hedges_g)),
             ("p", p(results, one.p)),
@@ -77,10 +91,10 @@ pub fn details(results: &Results, effects: &[Effects]) -> Vec<Item> {
     }
     let label = results.comparison_label.as_str();
     let sizes = format!(
-        "Treated runs less the baseline's, with {} bootstrap intervals. p is from {}, and Holm's correction \
+        "Treated runs less the baseline's, with {} intervals. p is from {}, and Holm's correction \
          is over the rows of one measure.{}",
         percent(results.confidence()),
-        results.template.deciding.name(),
+        results.paper.deciding.name(),
         pooling(results)
     );
     let tests = "Statistics and uncorrected two-sided p-values. Shapiro-Wilk tests each side's normality, and \
@@ -96,7 +110,7 @@ pub fn details(results: &Results, effects: &[Effects]) -> Vec<Item> {
 }
 
 /// Explains the pooled rows of [`Effects`], if there are any.
-pub fn pooling(results: &Results) -> &'static str {
+fn pooling(results: &Results) -> &'static str {
     match results.groups.len() {
         1 => "",
         _ => {
@@ -128,7 +142,7 @@ fn all_tests(results: &Results, label: &str, rows: &[(String, Comparison)]) -> S
 }
 
 /// A row for each comparison and a column for each measure. `cell` also gets the treated arm.
-pub fn grid(
+fn grid(
     results: &Results,
     effects: &[Effects],
     cell: impl Fn(&Comparison, usize) -> Entry,
@@ -143,12 +157,17 @@ pub fn grid(
     }))
 }
 
-/// A comparison in the papers' notation, such as `CC < B`.
-pub fn relation(results: &Results, one: &Comparison, treated: &str, baseline: &str) -> Entry {
+/// A comparison in the papers' notation, such as `CC < B by 20%`.
+fn relation(results: &Results, one: &Comparison, treated: &str, baseline: &str) -> Entry {
     let sign = if one.rises { ">" } else { "<" };
     match one.verdict {
         _ if one.runs.contains(&0) => Entry::text("no runs"),
-        Verdict::Higher | Verdict::Lower => Entry::Strong(format!("{treated} {sign} {baseline}")),
+        Verdict::Higher | Verdict::Lower => {
+            // Ranks and means can point different ways, and a baseline of zero has no percentage.
+            let size = if one.rises { one.shift.change } else { -one.shift.change };
+            let size = if size >= 0.5 { format!(" by {size:.0}%") } else { String::new() };
+            Entry::Strong(format!("{treated} {sign} {baseline}{size}"))
+        }
         Verdict::Equivalent => Entry::Text(format!("{treated} ≈ {baseline}")),
         _ if one.p < results.analysis().alpha => {
             Entry::Text(format!("({treated} {sign} {baseline})"))
@@ -158,28 +177,68 @@ pub fn relation(results: &Results, one: &Comparison, treated: &str, baseline: &s
 }
 
 /// The legend of [`relation`].
-pub fn notation(results: &Results) -> String {
+fn notation(results: &Results) -> String {
     format!(
         "< and >: different by {} at α = {}, after Holm's correction (in brackets: only before it). \
-         ≈: equivalent within ±{}. ?: neither is shown.",
-        results.template.deciding.name(),
+         ≈: equivalent within {}. ?: neither is shown.",
+        results.paper.deciding.name(),
         results.analysis().alpha,
-        percent(results.analysis().equivalence_margin)
+        margin(results)
     )
 }
 
 /// The [`relation`] of each later arm to the baseline, on each measure.
-pub fn relations(results: &Results, name: &str, title: &str, effects: &[Effects]) -> Option<Item> {
+pub fn relations(results: &Results, caption: &Caption, effects: &[Effects]) -> Option<Item> {
     let arms = &results.arms;
     let sheet = grid(results, effects, |one, arm| {
         relation(results, one, &arms[arm].symbol, &arms[0].symbol)
     });
-    let symbols = arms.iter().filter(|arm| !arm.name.ends_with(&arm.symbol));
+    let symbols = arms.iter().filter(|arm| arm.symbol != arm.level);
     let symbols: String = symbols.map(|arm| format!("{}: {}. ", arm.symbol, arm.name)).collect();
-    (!effects.is_empty()).then(|| {
-        Item::Table(
-            Caption::new(name, title, symbols + &notation(results) + pooling(results)),
-            sheet,
-        )
-    })
+    let caption = caption.and(symbols + &notation(results) + pooling(results));
+    (!effects.is_empty()).then_some(Item::Table(caption, sheet))
+}
+
+/// The deciding test's p for each comparison, on each measure.
+pub fn p_values(results: &Results, caption: &Caption, effects: &[Effects]) -> Option<Item> {
+    let text = format!(
+        "These are from {}, two-sided and uncorrected; those below α are bold.{}",
+        results.paper.deciding.name(),
+        pooling(results)
+    );
+    let sheet = grid(results, effects, |one, _| p(results, one.p));
+    (!effects.is_empty()).then(|| Item::Table(caption.and(text), sheet))
+}
+
+/// Those of `pairs` that the sweep has, compared as one family.
+pub fn pairs(
+    results: &Results,
+    caption: &Caption,
+    measure: &Measure,
+    pairs: &[(String, Pair)],
+) -> Option<Item> {
+    let (mut headings, mut names, mut contrasts) = (Vec::new(), Vec::new(), Vec::new());
+    for (heading, pair) in pairs {
+        let Some(found) = results.find_pair(pair) else { continue };
+        let [first, second] = [0, 1].map(|side| {
+            let own = pair[side].iter().filter(|setting| !pair[1 - side].contains(setting));
+            Vec::from_iter(own.map(|(_, value)| Level::new(value.clone()).name)).join(" ")
+        });
+        contrasts.push(Contrast::between(
+            results,
+            &format!("{first}, {second}"),
+            measure,
+            &[found],
+        ));
+        headings.push(heading.clone());
+        names.push([first, second]);
+    }
+    let family = compare::family(contrasts, results.paper.deciding, results.analysis());
+    let rows: Vec<(String, Comparison)> = headings.into_iter().zip(family).collect();
+    let mut sheet = effects(results, ["Both have", "Pair", "First", "Second"], &rows);
+    for ((row, (_, one)), [first, second]) in sheet.rows.iter_mut().zip(&rows).zip(names) {
+        *row.last_mut()? = relation(results, one, &second, &first);
+    }
+    let text = format!("Differences are the second less the first. {}", notation(results));
+    (!rows.is_empty()).then(|| Item::Table(caption.and(text), sheet))
 }

@@ -1,5 +1,10 @@
 //! Summaries of one sample.
 
+/// The values that are finite, as a sample.
+pub fn finite(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    values.into_iter().filter(|value| value.is_finite()).collect()
+}
+
 /// The mean. That of equal values is exactly their value, so their variance is exactly zero.
 pub fn mean(sample: &[f64]) -> f64 {
     let first = sample.first().copied().unwrap_or(f64::NAN);

@@ -1,4 +1,4 @@
-//! Tests and intervals for means, from Student's t distribution.
+//! Tests of means, from Student's t distribution.
 
 use super::Test;
 use super::describe::{mean, pooled_variance, variance};
@@ -39,14 +39,4 @@ pub fn equivalence(differences: &[f64], margin: f64) -> Test {
     let count = differences.len() as f64;
     let statistic = (margin - mean(differences).abs()) / (variance(differences) / count).sqrt();
     Test { statistic, p: upper_tail(statistic, count - 1.0) }
-}
-
-/// The t interval for the mean, at a `confidence` such as 0.95: `ttest_1samp`'s `confidence_interval`.
-pub fn mean_interval(sample: &[f64], confidence: f64) -> [f64; 2] {
-    let count = sample.len() as f64;
-    let distribution = StudentsT::new(0.0, 1.0, count - 1.0);
-    let t =
-        distribution.map_or(f64::NAN, |t| t.inverse_cdf(0.5 + confidence.clamp(0.0, 1.0) / 2.0));
-    let reach = t * (variance(sample) / count).sqrt();
-    [mean(sample) - reach, mean(sample) + reach]
 }

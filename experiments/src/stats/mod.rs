@@ -1,21 +1,24 @@
-//! The statistics of reports. Each agrees with the SciPy function that its documentation names.
+//! The statistics of reports. Each agrees with the SciPy or statsmodels function that
+//! its documentation names.
 //!
-//! Tests are two-sided. Samples must hold finite numbers only. Whatever a sample is too small or
-//! too uniform to define is NaN.
+//! Tests are two-sided. Samples must hold finite numbers only, but for [`shift`]'s. Whatever a sample
+//! is too small or too uniform to define is NaN.
 
-mod bootstrap;
 mod describe;
 mod effect;
 mod holm;
+mod interaction;
+mod intervals;
 mod means;
 mod ranks;
 mod shape;
 
-pub use bootstrap::bootstrap;
-pub use describe::{Line, fit_line, mean, median, quantile, standard_deviation};
+pub use describe::{Line, finite, fit_line, mean, median, quantile, standard_deviation};
 pub use effect::{cliffs_delta, hedges_g};
 pub use holm::holm;
-pub use means::{equivalence, mean_interval, student_t, welch_t};
+pub use interaction::{Interaction, interaction};
+pub use intervals::{Shift, mean_interval, shift};
+pub use means::{equivalence, student_t, welch_t};
 pub use ranks::{mann_whitney, wilcoxon};
 pub use shape::{levene, shapiro_wilk};
 

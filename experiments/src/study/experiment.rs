@@ -2,6 +2,7 @@
 
 use super::evolution::{Evolution, Search};
 use super::{Finding, Outcome, Study, Trial};
+use crate::paper::Paper;
 use crate::recording::Recording;
 use crate::{Result, files};
 use morphevo_engine::snapshot::SnapshotError;
@@ -53,6 +54,8 @@ pub trait Experiment: Send + Sync {
     fn record(&self, robot: &RobotFile, trial: Trial) -> Result<(Outcome, Option<Recording>)>;
     /// [`Study::warnings`].
     fn warnings(&self) -> Vec<String>;
+    /// [`Study::paper`].
+    fn paper(&self) -> Option<Paper>;
     /// [`Study::audit`].
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>>;
     /// [`Study::export`].
@@ -117,6 +120,10 @@ impl<S: Study> Experiment for Configured<S> {
 
     fn warnings(&self) -> Vec<String> {
         self.0.warnings()
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        self.0.paper()
     }
 
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>> {

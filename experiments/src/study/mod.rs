@@ -13,6 +13,7 @@ pub use evolution::{Evolution, Member, Summary};
 pub use experiment::{Experiment, RobotFile};
 pub use outcome::{Outcome, Trial, Workload};
 
+use crate::paper::Paper;
 use crate::recording::Recording;
 use crate::settings::{Assignment, Invalid, Setting};
 use crate::{Error, Result, Table};
@@ -131,6 +132,11 @@ pub trait Study: Sized + Send + Sync + 'static {
     /// What is odd but usable in the settings. `run` and `sweep` print it before they start.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The claims and figures of the study's paper, for reports.
+    fn paper(&self) -> Option<Paper> {
+        None
     }
 
     /// Tests whether a robot's score lives off the solver's approximations.

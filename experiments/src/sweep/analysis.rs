@@ -11,10 +11,9 @@ crate::settings! {
         treatment: String = String::new();
         /// The level of significance of every test.
         alpha: f64 = 0.05, in 0.0001..=0.25;
-        /// The largest difference that counts as none, as a share of the baseline's mean.
+        /// The largest difference that counts as none, as a share of the baseline's mean, or of
+        /// the scale that the study gives for its scores.
         equivalence_margin: f64 = 0.1, in 0.0..=10.0;
-        /// The number of resamples behind each bootstrap interval.
-        resamples: usize = 10_000, in 100..=1_000_000;
         /// How often each champion is evaluated again on trials that no run has met.
         fresh_evaluations: u32 = 8, in 0..=1000;
         /// Whether champions are audited, if the study has an audit.
@@ -26,6 +25,10 @@ impl Analysis {
     /// Applies an assignment, whose key may begin with `report.`.
     pub fn set(&mut self, Assignment { key, value, origin }: &Assignment) -> Result<()> {
         let name = key.strip_prefix("report.").unwrap_or(key);
+        // Every design that version 0.1 stored has this key. No interval resamples any more.
+        if name == "resamples" {
+            return Ok(());
+        }
         let mut fields = self.fields();
         let Some(index) = fields.iter().position(|field| field.key == name) else {
             let hint = suggest(name, fields.iter().map(|field| field.key.as_str()));

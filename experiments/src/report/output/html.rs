@@ -1,17 +1,21 @@
 //! The report as one page, which needs no network, script or other file.
 
 use crate::markup::escape;
-use crate::report::document::{Caption, Document, Entry, Item, Sheet};
+use crate::paper::Caption;
+use crate::report::document::{Document, Entry, Item, Sheet};
+use base64::prelude::*;
+use std::collections::BTreeMap;
 
 /// Text with more characters may wrap.
-const PROSE: usize = 46;
+const PROSE: usize = 30;
 
-pub fn page(document: &Document) -> String {
+/// `files` has each figure's SVG, by its path.
+pub fn page(document: &Document, files: &BTreeMap<String, String>) -> String {
     let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
     let (mut links, mut sections) = (String::new(), String::new());
     for section in &document.sections {
         let (id, title) = (anchor(section.title), section.title);
-        let items: String = section.items.iter().map(item).collect();
+        let items: String = section.items.iter().map(|one| item(one, files)).collect();
         links += &format!("<a href=\"#{id}\">{title}</a>\n");
         sections += &format!("<section id=\"{id}\">\n<h2>{title}</h2>\n{items}</section>\n");
     }
@@ -27,18 +31,30 @@ pub fn page(document: &Document) -> String {
     )
 }
 
-fn item(item: &Item) -> String {
+fn item(item: &Item, files: &BTreeMap<String, String>) -> String {
     match item {
         Item::Paragraph(text) => format!("<p>{}</p>\n", escape(text)),
         Item::Command(text) => format!("<pre>{}</pre>\n", escape(text)),
-        Item::Figure(caption, figure) => format!(
-            "<figure>\n<div class=\"picture\" role=\"img\" aria-label=\"{}\">\n{}</div>\n{}</figure>\n",
-            escape(&caption.title),
-            figure.to_svg(),
-            figure_caption(caption, "figures", &[("svg", "SVG")])
-        ),
+        Item::Figure(caption, _) => {
+            let (name, title) = (escape(&caption.name), escape(&caption.title));
+            let svg = &files[&format!("figures/{}.svg", caption.name)];
+            // On a page that is opened from a disk, browsers download only what the link itself holds.
+            let links = format!(
+                "<a href=\"data:image/svg+xml;base64,{}\" download=\"{name}.svg\">SVG</a> \
+                 <a href=\"figures/{name}.svg\">Open</a>",
+                BASE64_STANDARD.encode(svg)
+            );
+            format!(
+                "<figure>\n<div class=\"picture\" tabindex=\"0\" role=\"img\" aria-label=\"{title}\">\n{svg}</div>\n{}</figure>\n",
+                figure_caption(caption, &links)
+            )
+        }
         Item::Table(caption, sheet) => {
-            let caption = figure_caption(caption, "tables", &[("csv", "CSV"), ("tex", "LaTeX")]);
+            let link = |(extension, text): (&str, &str)| {
+                format!("<a href=\"tables/{}.{extension}\">{text}</a>", escape(&caption.name))
+            };
+            let caption =
+                figure_caption(caption, &[("csv", "CSV"), ("tex", "LaTeX")].map(link).join(" "));
             let body = match sheet.is_folded {
                 true => format!(
                     "<details><summary>Show {} rows</summary>\n{}</details>",
@@ -52,13 +68,9 @@ fn item(item: &Item) -> String {
     }
 }
 
-fn figure_caption(caption: &Caption, folder: &str, formats: &[(&str, &str)]) -> String {
-    let link = |(extension, name): &(&str, &str)| {
-        format!(" <a href=\"{folder}/{}.{extension}\">{name}</a>", caption.name)
-    };
-    let links: String = formats.iter().map(link).collect();
+fn figure_caption(caption: &Caption, links: &str) -> String {
     format!(
-        "<figcaption><b>{}.</b> {}{links}</figcaption>\n",
+        "<figcaption><b>{}.</b> {} {links}</figcaption>\n",
         escape(&caption.title),
         escape(&caption.text)
     )
@@ -88,7 +100,7 @@ fn table(sheet: &Sheet) -> String {
         format!("<tr>{}</tr>\n", row.iter().zip(&classes).map(cell).collect::<String>())
     };
     format!(
-        "<div class=\"scroll\"><table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody></table></div>",
+        "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody></table></div>",
         sheet.columns.iter().zip(&classes).map(heading).collect::<String>(),
         sheet.rows.iter().map(row).collect::<String>()
     )

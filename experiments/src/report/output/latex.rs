@@ -1,6 +1,7 @@
 //! Tables as LaTeX, for `\input` into a paper that loads booktabs and graphicx.
 
-use crate::report::document::{Caption, Entry, Sheet};
+use crate::paper::Caption;
+use crate::report::document::{Entry, Sheet};
 
 /// A float cannot break across pages, so a longer table becomes several.
 const ROW_LIMIT: usize = 40;
@@ -17,7 +18,7 @@ pub fn table(caption: &Caption, sheet: &Sheet) -> String {
     let count = parts.len();
     let float = |(index, rows): (usize, &[Vec<Entry>])| {
         let Caption { name, title, text } = caption.part(index, count);
-        // LaTeX numbers tables itself, so the paper's number is left out.
+        // LaTeX numbers tables itself, so the report's number is left out.
         let title = title.split_once(". ").map_or(&*title, |(_, rest)| rest);
         let rows: String = rows.iter().map(|row| line(row.iter().map(cell))).collect();
         format!(
@@ -75,6 +76,7 @@ fn escape(text: &str) -> String {
         '≈' => "$\\approx$".to_owned(),
         'α' => "$\\alpha$".to_owned(),
         'δ' => "$\\delta$".to_owned(),
+        'ε' => "$\\varepsilon$".to_owned(),
         'μ' => "$\\mu$".to_owned(),
         _ if letter.is_control() => " ".to_owned(),
         _ => letter.to_string(),

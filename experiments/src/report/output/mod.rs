@@ -6,7 +6,7 @@ mod latex;
 use super::document::{Document, Entry, Item, Sheet};
 use crate::{Cell, Error, Result, Table, files};
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, DirEntry};
 use std::path::{Component, Path, PathBuf};
 
 /// Lists the files of the last report, so that the next can remove those, and only those, that it
@@ -21,7 +21,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn claim(path: PathBuf) -> Result<Self> {
-        let has_files = fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_some());
+        let has_files = entries(&path).any(|entry| !is_partial(&entry));
         let former = match has_files {
             true => files::read_text(&path.join(MANIFEST)).map_err(|_| {
                 Error::in_file(
@@ -53,7 +53,7 @@ impl Folder {
                 Item::Paragraph(_) | Item::Command(_) => {}
             }
         }
-        contents.insert("index.html".to_owned(), html::page(document));
+        contents.insert("index.html".to_owned(), html::page(document, &contents));
 
         let is_inside = |name: &&str| {
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
@@ -62,6 +62,10 @@ impl Folder {
             self.former.lines().filter(is_inside).filter(|name| !contents.contains_key(*name))
         {
             let _ = fs::remove_file(self.path.join(name));
+        }
+        let folders = ["", "figures", "tables"].map(|name| self.path.join(name));
+        for entry in folders.iter().flat_map(|folder| entries(folder)).filter(is_partial) {
+            let _ = fs::remove_file(entry.path());
         }
         self.put(MANIFEST, &contents.keys().map(|name| format!("{name}\n")).collect::<String>())?;
         contents.iter().try_for_each(|(name, content)| self.put(name, content))?;
@@ -74,6 +78,15 @@ impl Folder {
         fs::create_dir_all(parent).map_err(|cause| Error::writing(parent, cause))?;
         files::write_unsynced(&path, content)
     }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// Whether a file was being written when an earlier report was killed.
+fn is_partial(entry: &DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(files::PARTIAL_PREFIX)
 }
 
 /// A sheet with one plain value in each cell.

@@ -1,56 +1,50 @@
 //! The figure of Pareto fronts of task score and simplicity.
 
-use super::gathering::CHOSEN;
+use super::document::Item;
+use super::figures;
+use super::results::{Results, Slice};
 use crate::chart::{Axis, Figure, Key, Mark, Panel, Point, Style};
-use crate::report::compare::finite;
-use crate::report::document::{Caption, Item};
-use crate::report::figures;
-use crate::report::results::{Results, Slice};
+use crate::paper::Caption;
 use crate::stats;
 
-pub fn figures(results: &Results) -> Vec<Item> {
+pub fn figures(results: &Results, caption: &Caption) -> Vec<Item> {
+    if results.records.iter().all(|record| record.data.front.is_empty()) {
+        return Vec::new();
+    }
     let mut keys = figures::arm_keys(results, Key::Line, "Median front");
-    keys.push(Key::Dots("Knees, or best scorers".into(), figures::shared_style(results)));
+    keys.push(Key::Dots("Knees, or champions".into(), figures::shared_style(results)));
     keys.push(Key::Marker("Mean of the chosen".into(), figures::shared_style(results)));
-    if results.some_run_pays() {
+    if results.records.iter().any(|record| record.data.candidates.len() > 1) {
         keys.push(Key::Trace("One run's front".into(), figures::shared_style(results)));
     }
-    let text = format!(
-        "Thick lines are median fronts: at least half of the runs have a survivor on or beyond each point. Thin \
-         lines are the fronts of single runs with the cost. {CHOSEN}"
+    let caption = caption.and(
+        "Thick lines are median fronts: at least half of the runs have a survivor on or beyond each point. \
+         Thin lines are the fronts of the single runs whose knees are shown.",
     );
-    let caption =
-        Caption::new("figure-3-left", "Figure 3, left. Pareto fronts and knee points", text);
     let like = Figure { height: Some(230.0), keys, ..Figure::default() };
-    figures::grid(
-        &caption,
-        results.groups.iter().map(|group| panel(results, group)).collect(),
-        &like,
-    )
+    let panels = results.groups.iter().map(|group| panel(results, group));
+    figures::grid(&caption, panels.collect(), &like)
 }
 
 fn panel(results: &Results, group: &Slice) -> Panel {
     let mut layers: [Vec<Mark>; 3] = Default::default();
     for (arm, &condition) in group.conditions.iter().enumerate() {
         let (runs, style) = (results.done(condition), Style::nth(arm));
-        let fronts: Vec<&[Point]> = runs.clone().map(|data| data.points("front")).collect();
-        if results.pays(condition) {
-            layers[0].extend(fronts.iter().map(|front| Mark::Trace(staircase(front), style)));
-        }
-        let mean = |column| stats::mean(&finite(results.sample(condition, column)));
-        layers[1].push(Mark::Dots(
-            runs.flat_map(|data| data.points("candidates")).copied().collect(),
-            style,
-        ));
+        let fronts: Vec<&[Point]> = runs.clone().map(|data| &data.front[..]).collect();
+        let with_knees = runs.clone().filter(|data| data.candidates.len() > 1);
+        layers[0].extend(with_knees.map(|data| Mark::Trace(staircase(&data.front), style)));
+        let candidates = runs.clone().flat_map(|data| &data.candidates).copied();
+        layers[1].push(Mark::Dots(candidates.collect(), style));
         layers[1].push(Mark::Line(staircase(&median_front(&fronts)), style));
-        layers[2]
-            .push(Mark::Markers(vec![(mean("chosen_simplicity"), mean("chosen_score"))], style));
+        let (x, y): (Vec<f64>, Vec<f64>) =
+            runs.filter_map(|data| data.candidates.first()).copied().unzip();
+        layers[2].push(Mark::Markers(vec![(stats::mean(&x), stats::mean(&y))], style));
     }
     let (x, y) = (
         Axis::including("Simplicity (0 to 1)", &[1.0]),
-        Axis::including("Task score (points)", &[0.0]),
+        Axis::including(results.score_label(), &[0.0]),
     );
-    Panel { marks: layers.concat(), ..Panel::new(figures::group_title(results, group), x, y) }
+    Panel { marks: layers.concat(), ..Panel::new(&group.title, x, y) }
 }
 
 /// The edge of the area that a front dominates. Its points are in order of rising simplicity.

@@ -1,13 +1,11 @@
-//! Where walking robots end: the survivors of any search, and the map of MAP-Elites.
+//! Where the last survivors are: their positions under any search, and the map of MAP-Elites.
 
-use crate::Result;
+use super::document::Item;
+use super::figures;
+use super::results::{Results, Slice};
 use crate::chart::{Axis, ColourScale, Figure, Key, Mark, Panel, Point, Style};
-use crate::report::document::{Caption, Item};
-use crate::report::figures;
-use crate::report::record::{Data, Finished};
-use crate::report::results::{Results, Slice};
+use crate::paper::Caption;
 use crate::settings::Value;
-use serde::Deserialize;
 use std::collections::BTreeMap;
 
 /// More dots for one condition would only blot each other out.
@@ -15,35 +13,12 @@ const DOT_LIMIT: usize = 150;
 const X: &str = "End position, x (m)";
 const Y: &str = "End position, y (m)";
 
-#[derive(Deserialize)]
-struct Elite {
-    complexity_bin: u32,
-    x_bin: u32,
-    y_bin: u32,
-    score: f64,
-}
-
-pub fn measure(run: &Finished, data: &mut Data) -> Result<()> {
-    if let Some((x, y)) = run.measure("end_x").zip(run.measure("end_y")) {
-        let ends = run
-            .checkpoint
-            .survivors
-            .iter()
-            .map(|one| (one.outcome.measures[x], one.outcome.measures[y]));
-        data.points.push(("ends", ends.collect()));
-    }
-    if run.folder.path().join("map.csv").exists() {
-        let elites = run.rows::<Elite>("map.csv")?.into_iter();
-        data.elites =
-            elites.map(|one| ([one.complexity_bin, one.x_bin, one.y_bin], one.score)).collect();
-    }
-    Ok(())
-}
-
-pub fn figures(results: &Results) -> Vec<Item> {
-    let mut items = ends(results);
+pub fn maps(results: &Results) -> Vec<Item> {
+    let mut items = Vec::new();
     let mut mapped = results.conditions();
-    mapped.retain(|&(_, condition)| results.done(condition).any(|data| !data.elites.is_empty()));
+    mapped.retain(|&(_, condition)| {
+        results.records_of(condition).iter().any(|one| !one.elites.is_empty())
+    });
     for (index, (name, condition)) in mapped.iter().enumerate() {
         let text = format!(
             "{name}: the best score that any run has in each cell of end position, with a panel for each bin of \
@@ -56,15 +31,18 @@ pub fn figures(results: &Results) -> Vec<Item> {
     items
 }
 
-fn ends(results: &Results) -> Vec<Item> {
-    let all = results.records.iter().flat_map(|record| record.data.points("ends"));
+pub fn scatter(results: &Results, caption: &Caption, labels: [&str; 2]) -> Vec<Item> {
+    if results.records.iter().all(|record| record.data.positions.is_empty()) {
+        return Vec::new();
+    }
+    let all = results.records.iter().flat_map(|record| &record.data.positions);
     let reach = all.fold(0.0, |reach: f64, (x, y)| reach.max(x.abs()).max(y.abs()));
     let panel = |group: &Slice| {
-        let [x, y] = [X, Y].map(|label| Axis::including(label, &[-reach, reach]));
-        let mut panel = Panel::new(figures::group_title(results, group), x, y);
+        let [x, y] = labels.map(|label| Axis::including(label, &[-reach, reach]));
+        let mut panel = Panel::new(&group.title, x, y);
         let mut champions = Vec::new();
         for (arm, &condition) in group.conditions.iter().enumerate() {
-            let runs = results.done(condition).map(|data| data.points("ends"));
+            let runs = results.done(condition).map(|data| &data.positions);
             let survivors: Vec<Point> = runs.clone().flatten().copied().collect();
             let shown =
                 survivors.iter().copied().step_by(survivors.len().div_ceil(DOT_LIMIT).max(1));
@@ -80,10 +58,10 @@ fn ends(results: &Results) -> Vec<Item> {
     let mut keys = figures::arm_keys(results, Key::Marker, "Champion");
     keys.push(Key::Dots("Other survivors".into(), figures::shared_style(results)));
     let text = format!(
-        "Where the last survivors were when they were scored, seen from above. Large markers are each run's \
-         champion; small ones are an even sample of up to {DOT_LIMIT} survivors of each condition."
+        "Large markers are each run's champion; small ones are an even sample of up to {DOT_LIMIT} survivors \
+         of each condition."
     );
-    let caption = Caption::new("end-positions", "End positions", text);
+    let caption = caption.and(text);
     figures::grid(
         &caption,
         results.groups.iter().map(panel).collect(),
@@ -96,9 +74,10 @@ fn map(results: &Results, condition: usize) -> Option<Figure> {
     let (reach, complexity_bins) = (number("map.reach")?, number("map.complexity_bins")?);
     let side = 2.0 * reach / number("map.position_bins")?;
     let mut layers: BTreeMap<u32, BTreeMap<[u32; 2], f64>> = BTreeMap::new();
-    for &([layer, x, y], score) in results.done(condition).flat_map(|data| &data.elites) {
-        let best = layers.entry(layer).or_default().entry([x, y]).or_insert(score);
-        *best = best.max(score);
+    for elite in results.records_of(condition).iter().flat_map(|record| &record.elites) {
+        let layer = layers.entry(elite.complexity_bin).or_default();
+        let best = layer.entry([elite.x_bin, elite.y_bin]).or_insert(elite.score);
+        *best = best.max(elite.score);
     }
     let panel = |(layer, cells): (u32, BTreeMap<[u32; 2], f64>)| {
         let [low, high] = [0.0, 1.0].map(|end| (f64::from(layer) + end) / complexity_bins);
@@ -114,7 +93,7 @@ fn map(results: &Results, condition: usize) -> Option<Figure> {
         columns: if layers.len() > 6 { 4 } else { 3 },
         panels: layers.into_iter().map(panel).collect(),
         shares_axes: true,
-        colours: Some(ColourScale(results.score_label.to_owned())),
+        colours: Some(ColourScale(results.score_label().to_owned())),
         ..Figure::default()
     })
 }
