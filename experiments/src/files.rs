@@ -9,6 +9,9 @@ use std::time::Duration;
 
 /// The largest text file that is read, in bytes.
 pub const TEXT_LIMIT: u64 = 16 << 20;
+/// The largest robot file that is read, in bytes. The largest brain that a body can carry has about
+/// 600,000 weights, each of which takes up to 370 bytes of JSON.
+pub const ROBOT_LIMIT: u64 = 256 << 20;
 /// How the name of a file begins until it is complete.
 pub const PARTIAL_PREFIX: &str = ".partial-";
 /// What to do about a Windows path in TOML.
@@ -31,14 +34,20 @@ pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
 /// Reads a UTF-8 file of up to [`TEXT_LIMIT`] bytes, without its byte-order mark and with LF for
 /// every line end.
 pub fn read_text(path: &Path) -> Result<String> {
+    read_up_to(open(path)?, path, TEXT_LIMIT)
+}
+
+/// Like [`read_text`], for a robot's file of up to [`ROBOT_LIMIT`] bytes.
+pub fn read_robot(path: &Path) -> Result<String> {
+    read_up_to(open(path)?, path, ROBOT_LIMIT)
+}
+
+/// Like [`read_text`], for all of `source`. Errors name `path`.
+pub(crate) fn read_up_to(source: impl Read, path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    let read = open(path)?.take(TEXT_LIMIT + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| unreadable(path, cause))?;
-    if bytes.len() as u64 > TEXT_LIMIT {
-        return Err(Error::in_file(
-            path,
-            format!("it is over the limit of {} MiB", TEXT_LIMIT >> 20),
-        ));
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(path, cause))?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::in_file(path, format!("it is over the limit of {} MiB", limit >> 20)));
     }
     let text = std::str::from_utf8(&bytes).map_err(|error| {
         let line = line_of(&bytes, error.valid_up_to());

@@ -34,6 +34,8 @@ brainSigma=.5
 brainBounds=-2:2
 biasBounds=-1:1
 pNodeInsert=0.1
+addBodyPart=CoreComponent
+addBodyPart=
 addBodyPart=B
 addBodyPart=fixedbrick
 socket=127.0.0.1:8001
@@ -47,7 +49,10 @@ fn import(evolution: &str, simulator: &str) -> (morphevo::Result<Config>, Vec<St
         ("evolution.txt", evolution),
         ("arena/sim.txt", simulator),
         ("arena/lights.txt", "1 0 0.1"),
+        ("arena/pebble.txt", "1 0 0.1 1 0.1 0\n0.4 0.2 0.012 0.012 0.012 500"),
+        ("arena/empty.txt", ""),
         ("robot.txt", BUGGY),
+        ("fork.txt", "0 E Core 0\n 0 TouchSensor Whisker 0"),
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let (path, mut warnings) = (folder.path().join("evolution.txt"), Vec::new());
@@ -127,10 +132,27 @@ fn each_key_that_cannot_be_honoured_is_named_with_its_line() {
 }
 
 #[test]
+fn what_a_named_file_holds_and_cannot_be_honoured_is_left_out_with_a_warning() {
+    let (translated, warnings) = import(EVOLUTION, "obstaclesConfigFile=pebble.txt");
+    let wall = config(&["obstacles=[[1, 0, 0.1, 1, 0.1, 0]]"]).unwrap();
+    assert_eq!(translated.unwrap().get("obstacles"), wall.get("obstacles"));
+    assert!(warnings[0].contains("sim.txt:1: cannot honour"), "{warnings:?}");
+    assert!(warnings[0].ends_with("pebble.txt:2"), "{warnings:?}");
+
+    let (translated, warnings) =
+        import(&EVOLUTION.replace("robot.txt", "fork.txt"), "obstaclesConfigFile=empty.txt");
+    assert_eq!(translated.unwrap().get("body.seed_robot").unwrap().as_str(), Some("core"));
+    assert!(warnings[0].contains("holds no obstacle"), "{warnings:?}");
+    assert!(warnings[1].contains("fork.txt:2: the part type TouchSensor"), "{warnings:?}");
+}
+
+#[test]
 fn faulty_values_get_their_line() {
     let cases = [
         ("mu=5", "mu=five", "evolution.txt:3: `mu` must be a number"),
         ("mu=5", "mu=0", "evolution.txt:3: `population`: 0 is out of range"),
+        ("mu=5", "mu=1.000", "evolution.txt:3: `population`: 1.000 is ambiguous"),
+        ("mu=5", "mu=#REF!", "evolution.txt:3: `mu` must be a number"),
         ("mu=5", "mu 5", "evolution.txt:3: expected key=value"),
         ("mu=5", "lambda=5", "evolution.txt:4: `lambda` is already set on line 3"),
         ("-2:2", "2", "evolution.txt:11: `brainBounds` must be least:greatest"),

@@ -50,6 +50,7 @@ fn every_spelling_gives_the_same_robot() {
     let others = [
         shout(ROBOT),
         ROBOT.replace("FixedBrick", "f").replace("Sigmoid ", ""),
+        format!("{ROBOT}Eye 0 Hip 0 -1.5\nHip 0 0.5\n"),
         shout(&json),
         format!("\u{feff}{}", json.replace('\n', " \r\n\r\n")),
     ];
@@ -82,6 +83,18 @@ fn faults_in_text_get_their_line_and_cause() {
         ("Eye 0 Hip", "Hip 0 Eye", "robot:9: `Eye` 0 is a sensor"),
         ("Sigmoid", "ctrnn_sigmoid", "robot:12: the neuron type `ctrnn_sigmoid` is not supported"),
         (" 0.75", "", "robot:13: expected a part"),
+        ("Core 6 Hip", "#REF! 6 Hip", "robot:10: no part is named `#REF!`"),
+        (
+            "Core 6 Hip",
+            "Eye 0 Hip",
+            "robot:10: the link from `Eye` 0 to `Hip` 0 already has the weight -1.5, on line 9",
+        ),
+        (
+            "Core 6 Osc",
+            "Hip 0 Osc",
+            "robot:13: neuron `Hip` 0 already has other values, on line 12",
+        ),
+        ("Leg", &"g".repeat(129), "robot:3: this part's name is over the limit of 128 bytes"),
     ];
     for (old, new, expected) in cases {
         let message = parse(&ROBOT.replacen(old, new, 1)).unwrap_err().to_string();
@@ -99,6 +112,7 @@ fn faults_in_json_get_a_line_in_their_item() {
         ("\"weight\": -1.5", "\"wieght\": -1.5", "unknown field `wieght`"),
         ("\"weight\": -1.5", "\"weight\": 1e60", ""),
         ("\"src\": \"Eye-0\"", "\"src\": \"Eye-1\"", "no neuron has the id `Eye-1`"),
+        ("\"src\": \"Core-6\"", "\"src\": \"Eye-0\"", "already has the weight -1.5, on line"),
         ("\"layer\": \"hidden\"", "\"layer\": \"output\"", "has no output neuron"),
     ];
     for (old, new, cause) in cases {
@@ -160,6 +174,24 @@ fn bodies_load_up_to_the_limits_and_are_refused_beyond_them() {
         refusal(&format!("{{\"body\": {{\"part\": [{}", "[".repeat(100_000)))
             .starts_with("robot:1:")
     );
+}
+
+#[test]
+fn the_largest_brain_fits_in_a_robot_file() {
+    // A weight with the longest names and number, times the most that there can be: a brick has
+    // three slots, so at most two in three parts are sensors.
+    let name = "n".repeat(128);
+    let body = format!("0 E {name} 0\n") + &format!("{name} Sigmoid\n").repeat(512);
+    let weight = format!("{name} 517 {name} 517 -0.000011754944\n");
+    let length = |text: &str| parse(text).unwrap().to_json().len();
+    let each = length(&(body.clone() + &weight)) - length(&body);
+    let most = (6 + 1000 * 2 / 3 + 3 + 512) * 512;
+    assert!((each * most) as u64 + (1 << 20) < morphevo::files::ROBOT_LIMIT, "{each} bytes each");
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("best.json");
+    std::fs::write(&path, parse(ROBOT).unwrap().to_json() + &" ".repeat(17 << 20)).unwrap();
+    assert_eq!(Design::load(path), parse(ROBOT));
 }
 
 #[test]

@@ -48,6 +48,28 @@ fn every_spelling_gives_the_same_settings_which_need_no_file() {
 }
 
 #[test]
+fn rows_that_a_spreadsheet_saved_give_what_it_shows() {
+    let read = |key, text: &str| with_file(key, text).unwrap().get(key).unwrap().clone();
+    let rows = "0.3 0.3 0.1 0.1 0.05 0\n1 -2 0.5 0.5 0.25 0\n";
+    let headed = format!("x y Length Width Height Density\n{rows}");
+    let variants = [
+        headed.replace(' ', "\t").replace('\n', "\r\n"),
+        headed.replace(' ', ";").replace('.', ","),
+        headed.replace(' ', ",").replace("Length", "\"Length\"") + ",,,,,\n",
+        rows.replace(' ', ", "),
+        rows.replace(' ', "; "),
+        rows.replace(' ', "\t\t"),
+        rows.replace(' ', "\t").replace('\n', "\t\t\n"),
+        rows.lines().map(|row| format!(",{}\n", row.replace(' ', ","))).collect(),
+        format!("#####\n#TODO! more boxes\n#1 1 1 1 1 0\n{rows}"),
+    ];
+    for text in variants {
+        assert_eq!(read("obstacles", &text), read("obstacles", rows), "{text:?}");
+    }
+    assert_eq!(read("starts", "x;y;azimuth\n0,5;1,5;22,5"), read("starts", "0.5 1.5 22.5"));
+}
+
+#[test]
 fn faulty_rows_get_their_line_and_cause() {
     let too_many = "0 0 1 1 1 0\n".repeat(10_001);
     let cases = [
@@ -68,6 +90,20 @@ fn faulty_rows_get_their_line_and_cause() {
         ("starts", "0.5 0.5", ":1: a start has 2 numbers"),
         ("starts", "0,5 0 0", ":1: `0,5` is not a number"),
         ("starts", "# none", "holds no start"),
+        ("obstacles", "", "holds no obstacle"),
+        ("lights", "x y z\n", "holds no light"),
+        ("obstacles", "0 0 1 1 1 0\n#REF!\t0\t1\t1\t1\t0", ":2: `#REF!` is not a number, but a"),
+        ("starts", "0;0;0\n#BEZUG!;0;0", ":2: `#BEZUG!` is not a number"),
+        ("starts", "0 0 0\n#### 0 0", ":2: `####` is not a number"),
+        ("lights", "0,0,1,#N/A", ":1: `#N/A` is not a number"),
+        ("obstacles", "0.6\t\t0.2\t0.5\t0.1\t0.05\t0", ":1: cell 2 is empty"),
+        ("lights", "0\t0\t1\t2\n\t0\t1\t2", ":2: cell 1 is empty"),
+        ("lights", "0,,1,2", ":1: cell 2 is empty"),
+        ("lights", "x y z intensity\n0 1 2", ":2: this row has 3 numbers, and the header 4"),
+        ("lights", "1,5, 0, 0", "a point before decimals"),
+        ("lights", "0,5;0;1;1.000", "in a file with decimal commas"),
+        ("starts", "y x azimuth\n0 1 0", ":1: this is a title, or a header with other columns"),
+        ("starts", "0.3 0.3 0.1 0.1 0.05 0", ":1: a start has 6 numbers"),
         ("lights", "0 0 1 -1", ":1: a light's intensity"),
     ];
     for (key, text, cause) in cases {

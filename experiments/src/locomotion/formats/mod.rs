@@ -6,6 +6,7 @@ mod robot_json;
 mod robot_text;
 mod rows;
 pub(super) mod scene;
+mod sheet;
 
 use super::robot::{Design, PLAIN_NEURON};
 use crate::{Result, files};
@@ -13,12 +14,15 @@ use morphevo_engine::neural::recurrent::{Network, Neuron};
 use std::collections::HashMap;
 use std::path::Path;
 
+/// The most bytes that a part's name takes in JSON, which repeats it in each weight. With the
+/// limits on parts and neurons, it keeps every robot's file under [`files::ROBOT_LIMIT`].
+const NAME_LIMIT: usize = 128;
 const DEFAULT_OSCILLATOR: Neuron = Neuron::Oscillator { period: 1.0, phase: 0.0, gain: 1.0 };
 
 impl Design {
     /// Reads a RoboGen robot, in its JSON or text form, and drops any warnings.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(path.as_ref(), &files::read_text(path.as_ref())?, &mut Vec::new())
+        Self::parse(path.as_ref(), &files::read_robot(path.as_ref())?, &mut Vec::new())
     }
 
     /// Reads the `text` of a RoboGen robot, and adds to `warnings` whatever is odd but usable.
@@ -84,6 +88,14 @@ pub(super) fn links(brain: &Network) -> impl Iterator<Item = (usize, usize, f32)
         .filter(|&(_, _, weight)| weight != 0.0)
 }
 
+fn check_name(name: &str) -> Result<(), String> {
+    let quoted = serde_json::to_string(name).expect("a name is plain text");
+    match quoted.len() - "\"\"".len() > NAME_LIMIT {
+        true => Err(format!("this part's name is over the limit of {NAME_LIMIT} bytes")),
+        false => Ok(()),
+    }
+}
+
 /// A neuron of the type that a file names, with default parameters.
 fn neuron_of_type(name: &str) -> Result<Neuron, String> {
     match name.to_lowercase().as_str() {
@@ -100,11 +112,16 @@ struct Wiring<'a> {
     design: &'a Design,
     sources: HashMap<(&'a str, usize), usize>,
     brain: Network,
+    /// The line that gave each weight, by its source and neuron.
+    weight_lines: HashMap<(usize, usize), usize>,
+    /// The line that described each neuron.
+    neuron_lines: HashMap<usize, usize>,
 }
 
 impl<'a> Wiring<'a> {
     fn new(design: &'a Design) -> Self {
-        Self { design, sources: design.named_ports().zip(0..).collect(), brain: design.brain() }
+        let (sources, brain) = (design.named_ports().zip(0..).collect(), design.brain());
+        Self { design, sources, brain, weight_lines: HashMap::new(), neuron_lines: HashMap::new() }
     }
 
     fn has_part(&self, name: &str) -> bool {
@@ -128,11 +145,34 @@ impl<'a> Wiring<'a> {
         from: (&str, usize),
         to: (&str, usize),
         weight: f32,
+        line: usize,
     ) -> Result<(), String> {
         if !weight.is_finite() {
             return Err("the weight is too large".into());
         }
-        self.brain.set_weight(self.source(from)?, self.neuron(to)?, weight);
-        Ok(())
+        let (source, neuron) = (self.source(from)?, self.neuron(to)?);
+        let earlier = self.brain.weight(source, neuron);
+        match self.weight_lines.insert((source, neuron), line) {
+            Some(first) if earlier != weight => Err(format!(
+                "the link from `{}` {} to `{}` {} already has the weight {earlier}, on line {first}",
+                from.0, from.1, to.0, to.1
+            )),
+            _ => {
+                self.brain.set_weight(source, neuron, weight);
+                Ok(())
+            }
+        }
+    }
+
+    fn describe(&mut self, port: (&str, usize), neuron: Neuron, line: usize) -> Result<(), String> {
+        let index = self.neuron(port)?;
+        let earlier = std::mem::replace(&mut self.brain.neurons[index], neuron);
+        match self.neuron_lines.insert(index, line).filter(|_| earlier != neuron) {
+            Some(first) => Err(format!(
+                "neuron `{}` {} already has other values, on line {first}",
+                port.0, port.1
+            )),
+            None => Ok(()),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! RoboGen's JSON form of a robot.
 
-use super::{DEFAULT_OSCILLATOR, neuron_of_type};
+use super::{DEFAULT_OSCILLATOR, check_name, neuron_of_type};
 use crate::files::line_of;
 use crate::locomotion::robot::{Body, Design, NEURON_LIMIT, PART_LIMIT, Part};
 use crate::{Error, Result};
@@ -103,8 +103,12 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    fn offset(&self, slice: &str) -> usize {
+        slice.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
     fn line(&self, slice: &str) -> usize {
-        line_of(self.text, slice.as_ptr().addr() - self.text.as_ptr().addr())
+        line_of(self.text, self.offset(slice))
     }
 
     fn error(&self, item: Raw, message: impl Display) -> Error {
@@ -152,6 +156,7 @@ fn read_parts<'a>(source: &Source<'a>, lists: &BodyLists<Raw<'a>, Raw<'a>>) -> R
     for &raw in &lists.part {
         let item: PartItem = source.parse(raw.get())?;
         let kind = item.r#type.parse().map_err(|message| source.error(raw, message))?;
+        check_name(&item.id).map_err(|message| source.error(raw, message))?;
         let parameters = item.evolvable_param.iter().map(|it| it.param_value).collect();
         let part = Part { orientation: item.orientation, parameters, ..Part::new(item.id, kind) };
         if item.root != part.kind.is_core() {
@@ -256,13 +261,17 @@ fn read_weights<'a>(
     design: &mut Design,
 ) -> Result<()> {
     let mut wiring = super::Wiring::new(design);
+    let (mut line, mut counted) = (1, 0);
     for &raw in list {
+        let offset = source.offset(raw.get());
+        line += line_of(&source.text[counted..], offset - counted) - 1;
+        counted = offset;
         let WeightItem { src, dest, weight } = source.parse(raw.get())?;
         let find = |id: &str| match ports.get(id) {
             Some((part, io)) => Ok((part.as_str(), *io)),
             None => Err(source.error(raw, format!("no neuron has the id `{id}`"))),
         };
-        (wiring.connect(find(&src)?, find(&dest)?, weight))
+        (wiring.connect(find(&src)?, find(&dest)?, weight, line))
             .map_err(|message| source.error(raw, message))?;
     }
     let brain = wiring.brain;

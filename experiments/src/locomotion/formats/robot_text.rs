@@ -4,7 +4,7 @@
 //! what it is, so blank lines and comments may stand anywhere.
 
 use super::rows::{Row, rows};
-use super::{DEFAULT_OSCILLATOR, Wiring, links, neuron_of_type};
+use super::{DEFAULT_OSCILLATOR, Wiring, check_name, links, neuron_of_type};
 use crate::locomotion::robot::{
     Body, Design, NEURON_LIMIT, PART_LIMIT, PLAIN_NEURON, Part, PartKind,
 };
@@ -108,6 +108,7 @@ impl<'a> Tree<'a> {
 
 fn read_part(row: &Row, warnings: &mut Vec<String>) -> Result<Part> {
     let kind: PartKind = row.fields[1].parse().map_err(|message| row.error(message))?;
+    check_name(row.fields[2]).map_err(|message| row.error(message))?;
     let mut part = Part::new(row.fields[2], kind);
     let Some(fourth) = row.fields.get(3) else {
         return Err(row.error("the orientation is missing; write `slot type name orientation`"));
@@ -147,7 +148,7 @@ fn read_brain_row(row: &Row, wiring: &mut Wiring) -> Result<()> {
             gain: row.number(5)?,
         },
         (5, Some(named)) if named.is_err() || wiring.has_part(row.fields[2]) => {
-            let connected = wiring.connect(port(0)?, port(2)?, row.number(4)?);
+            let connected = wiring.connect(port(0)?, port(2)?, row.number(4)?, row.line);
             return connected.map_err(|message| row.error(message));
         }
         (4 | 6, Some(Err(message))) if !wiring.has_part(row.fields[2]) => {
@@ -155,9 +156,7 @@ fn read_brain_row(row: &Row, wiring: &mut Wiring) -> Result<()> {
         }
         _ => return Err(unknown_form(row)),
     };
-    let index = wiring.neuron(port(0)?).map_err(|message| row.error(message))?;
-    wiring.brain.neurons[index] = neuron;
-    Ok(())
+    wiring.describe(port(0)?, neuron, row.line).map_err(|message| row.error(message))
 }
 
 /// The text form, indented by spaces. It cannot hold every name, nor a sigmoid's gain.

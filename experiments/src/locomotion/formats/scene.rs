@@ -1,8 +1,8 @@
 //! The settings that describe a scene: each takes a RoboGen file, or that file's rows as lists.
 
-use super::rows::rows;
+use super::sheet::{self, Forms};
+use crate::Error;
 use crate::settings::{Value, toml::Value as Toml};
-use crate::{Error, files};
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{Light, Obstacle, Start};
 use std::path::Path;
@@ -18,39 +18,79 @@ const MOVING_DENSITY: f64 = 1e-5;
 /// The value that leaves a setting to `environment`.
 const TERRAIN: &str = "terrain";
 
-/// Checks one row of numbers, and gives the items that it holds.
-type RowReader<T> = fn(&[f64]) -> Result<Vec<T>, String>;
+const OBSTACLE_FORMS: Forms = &[
+    &["x", "y", "length", "width", "height", "density"],
+    &["x", "y", "z", "length", "width", "height", "density"],
+    &["x", "y", "z", "length", "width", "height", "density", "ax", "ay", "az", "angle"],
+];
 
-/// The items of a list of rows, or of the file that `value` names.
-fn read_table<T>(
-    value: &Toml,
-    folder: &Path,
+/// One kind of thing that a scene lists.
+struct Listing<T> {
+    noun: &'static str,
+    forms: Forms,
     limit: usize,
-    read_row: RowReader<T>,
-) -> Result<Vec<T>, String> {
-    let mut items = Vec::new();
-    let mut add = |numbers: &[f64]| {
-        items.extend(read_row(numbers)?);
-        if items.len() > limit { Err(format!("this is over the limit of {limit}")) } else { Ok(()) }
-    };
-    match value {
-        Toml::String(name) => read_file(&folder.join(name), add).map_err(|it| it.to_string())?,
-        Toml::Array(list) if list.iter().all(Toml::is_array) => {
-            for (number, row) in (1..).zip(list) {
-                let added = Vec::<f64>::read(row, folder).and_then(|numbers| add(&numbers));
-                added.map_err(|message| format!("row {number}: {message}"))?;
-            }
-        }
-        _ => return Err(format!("expected a file name or a [[list], [of rows]], not {value}")),
-    }
-    Ok(items)
+    /// Checks one row of numbers.
+    read_row: fn(&[f64]) -> Result<T, String>,
 }
 
-fn read_file(path: &Path, mut add: impl FnMut(&[f64]) -> Result<(), String>) -> Result<(), Error> {
-    rows(path, &files::read_text(path)?).try_for_each(|row| {
-        let numbers = (0..row.fields.len()).map(|index| row.number(index));
-        add(&numbers.collect::<Result<Vec<f64>, Error>>()?).map_err(|message| row.error(message))
-    })
+const OBSTACLES: Listing<Vec<f64>> = Listing {
+    noun: "obstacle",
+    forms: OBSTACLE_FORMS,
+    limit: OBSTACLE_LIMIT,
+    read_row: Obstacles::read_fixed_row,
+};
+const STARTS: Listing<[f64; 3]> = Listing {
+    noun: "start",
+    forms: &[&["x", "y", "azimuth"]],
+    limit: START_LIMIT,
+    read_row: Starts::read_row,
+};
+const LIGHTS: Listing<[f64; 4]> = Listing {
+    noun: "light",
+    forms: &[&["x", "y", "z"], &["x", "y", "z", "intensity"]],
+    limit: LIGHT_LIMIT,
+    read_row: Lights::read_row,
+};
+
+impl<T> Listing<T> {
+    /// The items of a list of rows, or of the file that `value` names.
+    fn read(&self, value: &Toml, folder: &Path) -> Result<Vec<T>, String> {
+        match value {
+            Toml::String(name) => {
+                let path = folder.join(name);
+                let items = self.read_file(&path).map_err(|error| error.to_string())?;
+                // An empty file is more often a failed copy or export than a wish for nothing.
+                match items.is_empty() {
+                    true => Err(format!("{} holds no {}", path.display(), self.noun)),
+                    false => Ok(items.into_iter().map(|(_, item)| item).collect()),
+                }
+            }
+            Toml::Array(list) if list.iter().all(Toml::is_array) => {
+                let item = |(index, row)| {
+                    let item = Vec::read(row, folder).and_then(|row| self.item(index, &row));
+                    item.map_err(|message| format!("row {}: {message}", index + 1))
+                };
+                list.iter().enumerate().map(item).collect()
+            }
+            _ => Err(format!("expected a file name or a [[list], [of rows]], not {value}")),
+        }
+    }
+
+    /// Each item, with its line.
+    fn read_file(&self, path: &Path) -> Result<Vec<(usize, T)>, Error> {
+        let mut items = Vec::new();
+        sheet::read(path, self.forms, |line, numbers| {
+            self.item(items.len(), numbers).map(|item| items.push((line, item)))
+        })?;
+        Ok(items)
+    }
+
+    fn item(&self, index: usize, numbers: &[f64]) -> Result<T, String> {
+        match index < self.limit {
+            true => (self.read_row)(numbers),
+            false => Err(format!("this is over the limit of {}", self.limit)),
+        }
+    }
 }
 
 fn check_lengths(lengths: &[f64]) -> Result<(), String> {
@@ -86,8 +126,32 @@ impl Obstacles {
         Some(self.0.as_ref()?.iter().filter_map(obstacle).collect())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// The fixed obstacles of a file, which may have none, and the lines of those that would move.
+    pub(super) fn fixed_in(path: &Path) -> Result<(Self, Vec<usize>), Error> {
+        let rows = Listing { read_row: Self::read_row, ..OBSTACLES }.read_file(path)?;
+        let (moving, fixed): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|(_, row)| row[6] >= MOVING_DENSITY);
+        let fixed = fixed.into_iter().map(|(_, row)| row).collect();
+        Ok((Self(Some(fixed)), moving.into_iter().map(|(line, _)| line).collect()))
+    }
+
+    fn read_fixed_row(numbers: &[f64]) -> Result<Vec<f64>, String> {
+        match Self::read_row(numbers)? {
+            row if row[6] >= MOVING_DENSITY => Err(format!(
+                "the obstacle at ({}, {}) has density {}, so it should move, and moving obstacles \
+                 are not supported; a density of 0 fixes it in place",
+                row[0], row[1], row[6]
+            )),
+            row => Ok(row),
+        }
+    }
+
     /// Gives the row with its z.
-    fn read_row(numbers: &[f64]) -> Result<Vec<Vec<f64>>, String> {
+    fn read_row(numbers: &[f64]) -> Result<Vec<f64>, String> {
         let mut row = numbers.to_vec();
         match row.len() {
             6 => row.insert(2, numbers[4] / 2.0),
@@ -102,26 +166,20 @@ impl Obstacles {
         check_lengths(&row[..6])?;
         if row[3..6].iter().any(|&side| side < 0.0) {
             Err("an obstacle's side is negative".into())
-        } else if row[6] >= MOVING_DENSITY {
-            Err(format!(
-                "the obstacle at ({}, {}) has density {}, so it should move, and moving obstacles \
-                 are not supported; a density of 0 fixes it in place",
-                row[0], row[1], row[6]
-            ))
         } else if row.len() == 11
             && row[10] != 0.0
             && DVec3::from_slice(&row[7..]).try_normalize().is_none()
         {
             Err("an obstacle is turned about an axis that has no direction".into())
         } else {
-            Ok(vec![row])
+            Ok(row)
         }
     }
 }
 
 impl Value for Obstacles {
     fn read(value: &Toml, folder: &Path) -> Result<Self, String> {
-        let own = || read_table(value, folder, OBSTACLE_LIMIT, Self::read_row);
+        let own = || OBSTACLES.read(value, folder);
         (!is_terrain(value)).then(own).transpose().map(Self)
     }
 
@@ -156,20 +214,18 @@ impl Starts {
         self.0.iter().map(start).collect()
     }
 
-    /// RoboGen takes any number of starts on a line.
-    fn read_row(numbers: &[f64]) -> Result<Vec<[f64; 3]>, String> {
-        let (starts, rest) = numbers.as_chunks::<3>();
-        if !rest.is_empty() {
-            let count = numbers.len();
-            return Err(format!("a start has {count} numbers; give 3 (x y azimuth)"));
-        }
-        starts.iter().map(|&start| check_lengths(&start[..2]).map(|()| start)).collect()
+    /// RoboGen takes any number of starts on a line, and so would take an obstacle for two.
+    fn read_row(numbers: &[f64]) -> Result<[f64; 3], String> {
+        let start = <[f64; 3]>::try_from(numbers).map_err(|_| {
+            format!("a start has {} numbers; give 3 (x y azimuth) in each row", numbers.len())
+        })?;
+        check_lengths(&start[..2]).map(|()| start)
     }
 }
 
 impl Value for Starts {
     fn read(value: &Toml, folder: &Path) -> Result<Self, String> {
-        let starts = read_table(value, folder, START_LIMIT, Self::read_row)?;
+        let starts = STARTS.read(value, folder)?;
         if starts.is_empty() { Err(format!("{value} holds no start")) } else { Ok(Self(starts)) }
     }
 
@@ -193,7 +249,7 @@ impl Lights {
         self.0.iter().map(lamp).collect()
     }
 
-    fn read_row(numbers: &[f64]) -> Result<Vec<[f64; 4]>, String> {
+    fn read_row(numbers: &[f64]) -> Result<[f64; 4], String> {
         let light = match *numbers {
             [x, y, z] => [x, y, z, 1.0],
             [x, y, z, intensity @ 0.0..=1e6] => [x, y, z, intensity],
@@ -205,13 +261,13 @@ impl Lights {
                 ));
             }
         };
-        check_lengths(&light[..3]).map(|()| vec![light])
+        check_lengths(&light[..3]).map(|()| light)
     }
 }
 
 impl Value for Lights {
     fn read(value: &Toml, folder: &Path) -> Result<Self, String> {
-        read_table(value, folder, LIGHT_LIMIT, Self::read_row).map(Self)
+        LIGHTS.read(value, folder).map(Self)
     }
 
     fn write(&self) -> Toml {

@@ -1,7 +1,7 @@
 //! The keys of an evolution conf.
 
 use super::{Conf, simulator};
-use crate::locomotion::robot::{PART_LIMIT, PartKind};
+use crate::locomotion::robot::{Design, PART_LIMIT, PartKind};
 use crate::{Result, files};
 
 const OPERATORS: [(&str, &str); 6] = [
@@ -15,7 +15,7 @@ const OPERATORS: [(&str, &str); 6] = [
 
 pub(super) fn translate(conf: &mut Conf) -> Result<()> {
     if let Some(line) = conf.file("simulatorConfFile") {
-        let path = line.origin.folder().join(&line.value);
+        let path = line.path();
         let text = files::read_text(&path)?;
         conf.assignments.extend(super::translate(
             &path,
@@ -61,7 +61,13 @@ fn translate_body(conf: &mut Conf) -> Result<()> {
     }
     conf.assume("body.seed_robot", "core");
     if let Some(line) = conf.file("referenceRobotFile") {
-        conf.set(&line, "body.seed_robot", line.value.as_str());
+        // RoboGen's forks and older versions have parts and neurons of their own.
+        match Design::load(line.path()) {
+            Ok(_) => conf.set(&line, "body.seed_robot", line.value.as_str()),
+            Err(error) => {
+                conf.cannot_honour(&line, &format!("{error}; a bare core takes its place"))
+            }
+        }
     }
     OPERATORS.iter().for_each(|(_, setting)| conf.assume(setting, 0.0));
     conf.numbers(&OPERATORS)?;
@@ -75,7 +81,7 @@ fn translate_body(conf: &mut Conf) -> Result<()> {
         Some(line) if line.number()? > PART_LIMIT as f64 => {
             conf.cannot_honour(&line, &format!("a body has at most {PART_LIMIT} parts"));
         }
-        Some(line) => conf.set(&line, "body.max_parts", line.number()?),
+        Some(line) => conf.set(&line, "body.max_parts", line.typed_number()?),
         None => {}
     }
     translate_part_types(conf)
@@ -91,6 +97,8 @@ fn translate_part_types(conf: &mut Conf) -> Result<()> {
                 names.extend(all.filter(|&it| !is_legacy(it)).map(PartKind::name))
             }
             _ if line.is("AllWithLegacy") => names.extend(all.map(PartKind::name)),
+            // A body has one core, and RoboGen too drops it from this list.
+            Ok(kind) if kind.is_core() => {}
             Ok(kind) => names.push(kind.name()),
             Err(message) => conf.cannot_honour(line, &message),
         }

@@ -9,11 +9,21 @@ mod simulator;
 use super::rows::numbered_lines;
 use crate::settings::{Assignment, Origin, suggest, toml::Value as Toml};
 use crate::{Error, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The most `key=value` lines in a conf. Real ones have a `socket` line for each process.
 const LINE_LIMIT: usize = 10_000;
 const REPEATABLE: [&str; 2] = ["socket", "addBodyPart"];
+/// Keys for which no value means none. For the others it is a fault.
+const MAY_BE_EMPTY: [&str; 7] = [
+    "addBodyPart",
+    "lightSourcesConfigFile",
+    "neatParamsFile",
+    "obstaclesConfigFile",
+    "referenceRobotFile",
+    "startPositionConfigFile",
+    "terrainHeightField",
+];
 /// Keys that every conf of a kind has, and that morphevo's own settings lack.
 const EVOLUTION_MARKS: [&str; 4] = ["simulatorConfFile", "numGenerations", "evolutionMode", "mu"];
 const SIMULATOR_MARKS: [&str; 4] = ["scenario", "timeStep", "terrainType", "terrainFriction"];
@@ -85,6 +95,11 @@ impl Line {
         self.origin.error(format!("`{}` must be {what}, not `{}`", self.key, self.value))
     }
 
+    /// The file that it names.
+    fn path(&self) -> PathBuf {
+        self.origin.folder().join(&self.value)
+    }
+
     fn is(&self, word: &str) -> bool {
         self.value.eq_ignore_ascii_case(word)
     }
@@ -97,11 +112,17 @@ impl Line {
     }
 
     fn number(&self) -> Result<f64> {
-        self.numbers(',', "a number").map(|[number]| number)
+        self.numbers(',', "a number, with a point before any decimals").map(|[number]| number)
     }
 
-    fn range(&self) -> Result<Vec<f64>> {
-        self.numbers::<2>(':', "least:greatest").map(Vec::from)
+    /// The number as it was typed, so that its setting can refuse a count such as 1.000.
+    fn typed_number(&self) -> Result<&str> {
+        self.number().map(|_| self.value.as_str())
+    }
+
+    fn range(&self) -> Result<Vec<&str>> {
+        self.numbers::<2>(':', "least:greatest")
+            .map(|_| self.value.split(':').map(str::trim).collect())
     }
 
     fn flag(&self) -> Result<bool> {
@@ -126,7 +147,7 @@ impl Conf<'_> {
     fn take_all(&mut self, key: &'static str) -> Vec<Line> {
         self.known.push(key);
         let lines = self.lines.extract_if(.., |line| line.key.eq_ignore_ascii_case(key));
-        lines.filter(|line| !line.value.is_empty()).collect()
+        lines.filter(|line| !(line.value.is_empty() && MAY_BE_EMPTY.contains(&key))).collect()
     }
 
     fn take(&mut self, key: &'static str) -> Option<Line> {
@@ -155,7 +176,7 @@ impl Conf<'_> {
     fn numbers(&mut self, keys_and_settings: &[(&'static str, &str)]) -> Result<()> {
         for &(key, setting) in keys_and_settings {
             if let Some(line) = self.take(key) {
-                self.set(&line, setting, line.number()?);
+                self.set(&line, setting, line.typed_number()?);
             }
         }
         Ok(())
@@ -174,7 +195,7 @@ impl Conf<'_> {
     fn file(&mut self, key: &'static str) -> Option<Line> {
         let line = self.take(key)?;
         let line = Line { value: line.value.replace('\\', "/"), ..line };
-        let path = line.origin.folder().join(&line.value);
+        let path = line.path();
         if path.is_file() {
             return Some(line);
         }

@@ -2,7 +2,9 @@
 
 use super::Conf;
 use crate::Result;
-use crate::locomotion::PhysicsSettings;
+use crate::locomotion::{Obstacles, PhysicsSettings};
+use crate::settings::Value;
+use std::path::Path;
 
 pub(super) fn translate(conf: &mut Conf) -> Result<()> {
     if let Some(line) = conf.take("scenario") {
@@ -37,7 +39,11 @@ fn translate_time(conf: &mut Conf) -> Result<()> {
             return Err(steps.origin.error("give `simulationTime` or `nTimeSteps`, not both"));
         }
         (Some(time), None) => conf.set(&time, "trial_seconds", time.number()?),
-        (None, Some(steps)) => conf.set(&steps, "trial_seconds", steps.number()? * step),
+        (None, Some(steps)) => {
+            let count = u32::read(&steps.typed_number()?.into(), Path::new(""));
+            let count = count.map_err(|fault| steps.origin.error(format!("`nTimeSteps`: {fault}")));
+            conf.set(&steps, "trial_seconds", f64::from(count?) * step);
+        }
         (None, None) => {}
     }
     Ok(())
@@ -61,16 +67,30 @@ fn translate_world(conf: &mut Conf) -> Result<()> {
         let gravity = vertical.or_else(|_| line.numbers(',', "z or x,y,z"))?;
         conf.set(&line, "world.gravity", gravity.to_vec());
     }
-    let files = [
-        ("obstaclesConfigFile", "obstacles"),
-        ("startPositionConfigFile", "starts"),
-        ("lightSourcesConfigFile", "lights"),
-    ];
+    let files = [("startPositionConfigFile", "starts"), ("lightSourcesConfigFile", "lights")];
     for (key, setting) in files {
         if let Some(line) = conf.file(key) {
             conf.set(&line, setting, line.value.as_str());
         }
     }
+    translate_obstacles(conf)
+}
+
+fn translate_obstacles(conf: &mut Conf) -> Result<()> {
+    let Some(line) = conf.file("obstaclesConfigFile") else { return Ok(()) };
+    let (fixed, moving) = Obstacles::fixed_in(&line.path())?;
+    if let Some(first) = moving.first() {
+        let (count, path) = (moving.len(), line.path());
+        let reason = format!(
+            "moving obstacles are not supported, so those with a density are left out: {count}, the \
+             first at {}:{first}",
+            path.display()
+        );
+        conf.cannot_honour(&line, &reason);
+    } else if fixed.is_empty() {
+        conf.cannot_honour(&line, "the file holds no obstacle, so there are none");
+    }
+    conf.set(&line, "obstacles", fixed.write());
     Ok(())
 }
 
