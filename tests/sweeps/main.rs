@@ -5,6 +5,7 @@ mod support;
 
 mod commands;
 mod designs;
+mod folders;
 mod published;
 mod reports;
 mod scheduling;

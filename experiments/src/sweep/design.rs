@@ -1,5 +1,6 @@
 //! What a sweep runs: settings, factors, and a number of runs.
 
+use super::naming::Naming;
 use super::{Analysis, Factor};
 use crate::settings::{Assignment, Config, Origin, Value, suggest};
 use crate::{Error, Result};
@@ -223,6 +224,13 @@ impl Design {
         self.base.seed() + u64::from(run.replicate)
     }
 
+    /// The number of generations of a condition's runs.
+    pub fn generations(&self, condition: usize) -> u32 {
+        let level = |factor: usize| &self.factors[factor].levels[self.levels(condition)[factor]];
+        let varied = self.factor("generations").and_then(|factor| level(factor).value.as_integer());
+        varied.map_or_else(|| self.base.generations(), |count| count as u32)
+    }
+
     /// A run's settings.
     pub fn config(&self, run: Run) -> Result<Config> {
         let seed =
@@ -233,12 +241,9 @@ impl Design {
         self.base.clone().with(&layer)
     }
 
-    /// A run's folder within its sweep's, such as `runs/environment=4/cost=true/seed=3`.
+    /// A run's folder within a new sweep's, such as `runs/environment=4/cost=true/seed=3`.
     pub fn path(&self, run: Run) -> PathBuf {
-        let pairs = self.factors.iter().zip(self.levels(run.condition));
-        let names = pairs.map(|(factor, level)| factor.folder_name(level));
-        let seed = format!("seed={}", self.seed(run));
-        ["runs".to_owned()].into_iter().chain(names).chain([seed]).collect()
+        Naming::Readable.path(self, run)
     }
 }
 

@@ -1,15 +1,13 @@
 //! A setting that a sweep varies, and its values.
 
+use super::naming;
 use crate::Result;
 use crate::settings::{Assignment, Config, Origin};
-use morphevo_engine::Fingerprint;
 use std::collections::BTreeSet;
 use toml::Value as Toml;
 
 /// The most levels of one factor.
 const LEVEL_LIMIT: usize = 1000;
-/// A value with more characters, such as a list of obstacles, needs a name to stand for it.
-const NAME_LIMIT: usize = 40;
 
 /// A setting that a sweep varies.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,38 +86,16 @@ impl Factor {
     pub fn position(&self, value: &Toml) -> Option<usize> {
         self.levels.iter().position(|level| level.value == *value)
     }
-
-    /// The name of a level's folder. It is safe on every file system, even one that ignores case.
-    pub(super) fn folder_name(&self, level: usize) -> String {
-        let name = &self.levels[level].name;
-        let is_plain = |letter: &char| matches!(letter, 'a'..='z' | '0'..='9' | '.' | '-' | '_');
-        let plain: String = name.to_lowercase().chars().filter(is_plain).take(NAME_LIMIT).collect();
-        match plain == *name && !name.ends_with('.') {
-            true => format!("{}={name}", self.key),
-            false => format!("{}={plain}~{}", self.key, hash(name)),
-        }
-    }
 }
 
 impl Level {
     /// A level that is named after its value.
     pub fn new(value: Toml) -> Self {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let name = match text.char_indices().nth(NAME_LIMIT) {
-            Some(_) => format!("value-{}", hash(&text)),
-            None => text,
-        };
-        Self { value, name }
+        Self { name: naming::name_of(&value), value }
     }
 
     /// Whether its name is not simply that of its value.
     pub fn is_renamed(&self) -> bool {
         self.name != Self::new(self.value.clone()).name
     }
-}
-
-fn hash(text: &str) -> String {
-    let mut hash = Fingerprint::default();
-    hash.add_bytes(text.as_bytes());
-    format!("{:010x}", hash.value() >> 24)
 }

@@ -17,6 +17,23 @@ pub fn is_preset(name: &str) -> bool {
     PRESETS.iter().any(|(preset, _)| preset.eq_ignore_ascii_case(name))
 }
 
+/// Whether `source` is a preset or file of a sweep, even a faulty one, and not of a single run.
+pub(crate) fn names_sweep(catalog: &Catalog, source: &str) -> bool {
+    let has_sweep_keys = || {
+        let path = Path::new(source);
+        let assignments =
+            files::read_text(path).and_then(|text| Assignment::parse_document(path, &text));
+        assignments.is_ok_and(|all| {
+            all.iter().any(|it| it.key == "runs" || it.key.starts_with("factors."))
+        })
+    };
+    // A pipe can be read only once.
+    let is_readable_again = is_preset(source) || Path::new(source).is_file();
+    is_readable_again
+        && catalog.load(source).is_err()
+        && (has_sweep_keys() || Design::load(catalog, source).is_ok())
+}
+
 /// How long a chain of files that extend each other may be.
 const EXTENDS_LIMIT: usize = 16;
 

@@ -1,17 +1,25 @@
-//! The files of a sweep folder, and the state of each run in it.
+//! The files of a sweep folder.
 
-use super::{Design, Run};
+use super::naming::Naming;
+use super::state::failure_note;
+use super::{Design, Run, State};
 use crate::files::{self, PARTIAL_PREFIX};
-use crate::run::{Checkpoint, RunFolder};
-use crate::settings::Config;
+use crate::run::RunFolder;
 use crate::{Catalog, Cell, Error, Result};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const LOCK: &str = ".lock";
-/// Tells a stored design from a user's own file of the same name, which must not be rewritten.
-const HEADER: &str = "# The design of the sweep in this folder, as `morphevo sweep` keeps it.";
+/// Holds the design with a new factor while runs move to their new places.
+const NEXT_DESIGN: &str = ".next-design.toml";
+/// A first line tells a stored design from a user's own file of the same name, which must not be
+/// rewritten, and says how its runs' folders are named.
+const HEADERS: [(Naming, &str); 2] = [
+    (Naming::Hashed, "# The design of the sweep in this folder, as `morphevo sweep` keeps it."),
+    (Naming::Readable, "# The design of the sweep in this folder, in format 2. Keep this line."),
+];
 
 /// The folder of a sweep. It need not exist yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,95 +34,7 @@ pub struct Plan {
     pub design: Design,
     /// The runs of `design` that are asked for now, condition by condition.
     pub runs: Vec<Run>,
-}
-
-/// How far a run has come.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum State {
-    /// All its results are written.
-    Done,
-    /// A process is at work on it, and has saved this many generations.
-    Running(u32),
-    /// It has saved this many generations, and no process is at work on it.
-    Stopped(u32),
-    /// Its latest attempt ended with this error, or its files cannot be used.
-    Failed(String),
-    /// It has not started.
-    Missing,
-}
-
-impl State {
-    /// The names of all states.
-    pub const NAMES: [&str; 5] = ["done", "running", "stopped", "failed", "missing"];
-
-    /// One of [`State::NAMES`].
-    pub fn name(&self) -> &'static str {
-        Self::NAMES[match self {
-            Self::Done => 0,
-            Self::Running(_) => 1,
-            Self::Stopped(_) => 2,
-            Self::Failed(_) => 3,
-            Self::Missing => 4,
-        }]
-    }
-
-    /// The generation reached, or the error.
-    pub fn detail(&self) -> String {
-        match self {
-            Self::Running(done) | Self::Stopped(done) => format!("{done} generations saved"),
-            Self::Failed(error) => error.clone(),
-            Self::Done | Self::Missing => String::new(),
-        }
-    }
-
-    /// The state of the run that should have `config` in `folder`, with its checkpoint if it is done.
-    pub fn read(
-        catalog: &Catalog,
-        config: &Config,
-        folder: &RunFolder,
-    ) -> (Self, Option<Checkpoint>) {
-        let checkpoint = match read_own_checkpoint(catalog, config, folder) {
-            Ok(checkpoint) => checkpoint,
-            Err(error) => return (Self::Failed(error.to_string()), None),
-        };
-        let saved = checkpoint.as_ref().map(Checkpoint::generation);
-        let state = if saved == Some(config.generations()) {
-            return (Self::Done, checkpoint);
-        } else if folder.is_locked() {
-            Self::Running(saved.unwrap_or(0))
-        } else if let Ok(error) = files::read_text(&failure_note(folder)) {
-            Self::Failed(error.trim_end().to_owned())
-        } else {
-            saved.map_or(Self::Missing, Self::Stopped)
-        };
-        (state, None)
-    }
-}
-
-fn read_own_checkpoint(
-    catalog: &Catalog,
-    config: &Config,
-    folder: &RunFolder,
-) -> Result<Option<Checkpoint>> {
-    let Some(checkpoint) = folder.read_checkpoint()? else { return Ok(None) };
-    let stored = catalog.parse(&folder.checkpoint(), &checkpoint.config)?;
-    let differences = stored.differences(config);
-    let differs = differences.iter().find(|(entry, _)| match entry.key.as_str() {
-        "generations" => checkpoint.generations > config.generations(),
-        _ => true,
-    });
-    match differs {
-        None if stored.study() == config.study() => Ok(Some(checkpoint)),
-        _ => Err(Error::input(format!(
-            "its folder holds a run with another `{}` than the sweep's",
-            differs.map_or("study", |(entry, _)| &entry.key)
-        ))),
-    }
-}
-
-/// The file, beside a run's folder, that holds the error of its latest attempt.
-pub(super) fn failure_note(folder: &RunFolder) -> PathBuf {
-    folder.path().with_extension("failed")
+    pub(super) naming: Naming,
 }
 
 impl SweepFolder {
@@ -141,8 +61,9 @@ impl SweepFolder {
     /// The plan of all that `path` holds. A single run's folder counts as a sweep of one.
     pub fn read(catalog: &Catalog, path: &Path) -> Result<Plan> {
         let folder = Self::new(path);
+        folder.finish_moving(catalog)?;
         let design = match (folder.stored(catalog)?, RunFolder::new(path).read_checkpoint()?) {
-            (Some(design), _) => design,
+            (Some(stored), _) => return Ok(Plan { runs: stored.design.all_runs(), ..stored }),
             (None, Some(checkpoint)) => {
                 let config =
                     catalog.parse(&RunFolder::new(path).checkpoint(), &checkpoint.config)?;
@@ -158,10 +79,10 @@ impl SweepFolder {
                 return Err(Error::in_file(path, message));
             }
         };
-        Ok(Plan { folder, runs: design.all_runs(), design })
+        Ok(Plan { folder, runs: design.all_runs(), design, naming: Naming::Readable })
     }
 
-    /// What [`SweepFolder::open`] would give, without writing anything.
+    /// What [`SweepFolder::open`] would give, without recording it.
     pub fn plan(&self, catalog: &Catalog, asked: &Design) -> Result<Plan> {
         self.plan_over(self.stored_if_usable(catalog)?.as_ref(), asked)
     }
@@ -171,28 +92,35 @@ impl SweepFolder {
     pub fn open(&self, catalog: &Catalog, asked: &Design) -> Result<Plan> {
         let stored = self.stored_if_usable(catalog)?;
         let plan = self.plan_over(stored.as_ref(), asked)?;
-        if stored.is_some_and(|stored| stored.to_toml() == plan.design.to_toml()) {
+        let is_recorded =
+            stored.is_some_and(|stored| stored.design.to_toml() == plan.design.to_toml());
+        if is_recorded && !self.names().any(|name| name.starts_with(PARTIAL_PREFIX)) {
             return Ok(plan);
         }
         // Shards that start together take turns, and each looks again at what the others wrote.
-        let _lock = self.lock().map_err(|cause| Error::writing(&self.0, cause))?;
+        let _lock = self.lock(catalog)?;
         let stored = self.stored(catalog)?;
         let plan = self.plan_over(stored.as_ref(), asked)?;
-        if let Some(stored) = stored.filter(|old| old.factors.len() < plan.design.factors.len()) {
-            self.move_runs(&stored, &plan.design)?;
+        match stored.filter(|old| old.design.factors.len() < plan.design.factors.len()) {
+            None => files::write_atomically(&self.design_file(), plan.design_text())?,
+            Some(old) if moves(&old, &plan).iter().any(|[from, _]| from.is_locked()) => {
+                let message = "a factor cannot be added while runs are in progress";
+                return Err(Error::in_file(&self.0, message));
+            }
+            Some(old) => {
+                files::write_atomically(&self.0.join(NEXT_DESIGN), plan.design_text())?;
+                self.move_runs(&old, &plan)?;
+            }
         }
-        files::write_atomically(
-            &self.design_file(),
-            format!("{HEADER}\n{}", plan.design.to_toml()),
-        )?;
         Ok(plan)
     }
 
-    fn plan_over(&self, stored: Option<&Design>, asked: &Design) -> Result<Plan> {
+    fn plan_over(&self, stored: Option<&Plan>, asked: &Design) -> Result<Plan> {
         let asked = asked.clone().checked()?;
-        let joined = stored.map_or(Ok(asked.clone()), |stored| stored.joined(&asked));
+        let joined = stored.map_or(Ok(asked.clone()), |stored| stored.design.joined(&asked));
         let design = joined.map_err(|reason| self.refusal(reason))?;
-        Ok(Plan { folder: self.clone(), runs: design.runs_of(&asked), design })
+        let naming = stored.map_or(Naming::Readable, |stored| stored.naming);
+        Ok(Plan { folder: self.clone(), runs: design.runs_of(&asked), design, naming })
     }
 
     fn refusal(&self, reason: impl std::fmt::Display) -> Error {
@@ -202,57 +130,95 @@ impl SweepFolder {
         )
     }
 
-    fn stored(&self, catalog: &Catalog) -> Result<Option<Design>> {
-        let path = self.design_file();
-        let text = path.exists().then(|| files::read_text(&path)).transpose()?;
-        let text = text.filter(|text| text.starts_with(HEADER));
-        text.map(|text| Design::parse(catalog, &path, &text)).transpose()
+    /// What the folder holds, as a plan of no runs.
+    fn stored(&self, catalog: &Catalog) -> Result<Option<Plan>> {
+        self.read_design(catalog, &self.design_file())
     }
 
-    fn stored_if_usable(&self, catalog: &Catalog) -> Result<Option<Design>> {
+    fn read_design(&self, catalog: &Catalog, path: &Path) -> Result<Option<Plan>> {
+        let text = path.exists().then(|| files::read_text(path)).transpose()?.unwrap_or_default();
+        let header = HEADERS.iter().find(|(_, header)| text.starts_with(header));
+        let Some(&(naming, _)) = header else { return Ok(None) };
+        let design = Design::parse(catalog, path, &text)?;
+        Ok(Some(Plan { folder: self.clone(), design, runs: Vec::new(), naming }))
+    }
+
+    fn stored_if_usable(&self, catalog: &Catalog) -> Result<Option<Plan>> {
+        self.finish_moving(catalog)?;
         // Listed first: another shard writes the design before anything else.
-        let names = fs::read_dir(&self.0).into_iter().flatten().flatten();
-        let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let stranger = names.filter(|name| name != LOCK && !name.starts_with(PARTIAL_PREFIX)).min();
+        let stranger =
+            self.names().filter(|name| name != LOCK && !name.starts_with(PARTIAL_PREFIX)).min();
         match (self.stored(catalog)?, stranger) {
             (None, Some(name)) => Err(self.refusal(format!("it holds `{name}` but no sweep"))),
             (stored, _) => Ok(stored),
         }
     }
 
-    fn lock(&self) -> std::io::Result<File> {
-        fs::create_dir_all(&self.0)?;
-        let file = files::open_lock(&self.0.join(LOCK))?;
-        file.lock().map(|()| file)
+    fn names(&self) -> impl Iterator<Item = String> {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
     }
 
-    /// Moves each run under the level that it has of each new factor. If this is cut short, the
-    /// same command finishes it.
-    fn move_runs(&self, old: &Design, new: &Design) -> Result<()> {
-        let moves: Vec<[RunFolder; 2]> = (old.all_runs().into_iter().zip(new.runs_of(old)))
-            .map(|(was, is)| {
-                [old.path(was), new.path(is)].map(|path| RunFolder::new(self.0.join(path)))
-            })
-            .filter(|[from, _]| from.path().exists())
-            .collect();
-        if moves.iter().any(|[from, _]| from.is_locked()) {
-            return Err(Error::in_file(
-                &self.0,
-                "a factor cannot be added while runs are in progress",
-            ));
+    /// Waits for the right to change the design, and finishes what a killed process left undone.
+    fn lock(&self, catalog: &Catalog) -> Result<File> {
+        let cannot_write = |cause| Error::writing(&self.0, cause);
+        fs::create_dir_all(&self.0).map_err(cannot_write)?;
+        let file = files::open_lock(&self.0.join(LOCK)).map_err(cannot_write)?;
+        file.lock().map_err(cannot_write)?;
+        for name in self.names().filter(|name| name.starts_with(PARTIAL_PREFIX)) {
+            fs::remove_file(self.0.join(name)).map_err(cannot_write)?;
         }
-        for [from, to] in moves {
-            let parent = to.path().parent().expect("a run is inside its sweep");
-            let moved =
-                fs::create_dir_all(parent).and_then(|()| fs::rename(from.path(), to.path()));
-            moved.map_err(|cause| Error::writing(to.path(), cause))?;
-            let _ = fs::rename(failure_note(&from), failure_note(&to));
+        if let Some(new) = self.read_design(catalog, &self.0.join(NEXT_DESIGN))?
+            && let Some(old) = self.stored(catalog)?
+        {
+            self.move_runs(&old, &new)?;
         }
-        Ok(())
+        Ok(file)
+    }
+
+    fn finish_moving(&self, catalog: &Catalog) -> Result<()> {
+        if self.0.join(NEXT_DESIGN).exists() { self.lock(catalog).map(drop) } else { Ok(()) }
+    }
+
+    /// Moves each run under the level that it has of each new factor, and then puts the next design
+    /// in place. It can be repeated from any point.
+    fn move_runs(&self, old: &Plan, new: &Plan) -> Result<()> {
+        let mut changed = BTreeSet::new();
+        for [from, to] in moves(old, new) {
+            let folders = [&from, &to].map(|folder| folder.path().to_owned());
+            for [from, to] in [folders, [&from, &to].map(failure_note)] {
+                // A run that is in both places is the same run, and the new place's copy goes on.
+                if from.exists() && !to.exists() {
+                    let parent = to.parent().expect("a run is inside its sweep");
+                    let moved = fs::create_dir_all(parent).and_then(|()| files::rename(&from, &to));
+                    moved.map_err(|cause| Error::writing(&to, cause))?;
+                    let inside = parent.ancestors().take_while(|folder| *folder != self.0);
+                    changed.extend(inside.map(Path::to_owned));
+                }
+            }
+        }
+        // After a power cut, the design must not be further on than the folders.
+        (changed.iter().try_for_each(|folder| files::sync_folder(folder)))
+            .and_then(|()| files::rename(&self.0.join(NEXT_DESIGN), &self.design_file()))
+            .and_then(|()| files::sync_folder(&self.0))
+            .map_err(|cause| Error::writing(&self.design_file(), cause))
     }
 }
 
+/// Where each run of `old` is, and where it belongs in `new`.
+fn moves(old: &Plan, new: &Plan) -> Vec<[RunFolder; 2]> {
+    let pairs = old.design.all_runs().into_iter().zip(new.design.runs_of(&old.design));
+    pairs.map(|(was, is)| [old.run_folder(was), new.run_folder(is)]).collect()
+}
+
 impl Plan {
+    fn design_text(&self) -> String {
+        let header = HEADERS.iter().find(|(naming, _)| *naming == self.naming);
+        let (_, header) = header.expect("each naming has a header");
+        let version = env!("CARGO_PKG_VERSION");
+        format!("{header}\n# Written by morphevo {version}.\n{}", self.design.to_toml())
+    }
+
     /// Whether the folder is a single run's, and not a sweep's.
     pub fn is_single_run(&self) -> bool {
         self.design.factors.is_empty() && RunFolder::new(self.folder.path()).checkpoint().exists()
@@ -260,7 +226,7 @@ impl Plan {
 
     /// A run's folder, from the sweep's.
     pub fn relative_path(&self, run: Run) -> PathBuf {
-        if self.is_single_run() { PathBuf::from(".") } else { self.design.path(run) }
+        if self.is_single_run() { PathBuf::from(".") } else { self.naming.path(&self.design, run) }
     }
 
     /// A run's folder.
@@ -277,7 +243,12 @@ impl Plan {
     /// The state of each of `runs`, read on rayon's pool.
     pub fn states(&self, catalog: &Catalog) -> Result<Vec<State>> {
         let state = |&run: &Run| {
-            Ok(State::read(catalog, &self.design.config(run)?, &self.run_folder(run)).0)
+            let folder = self.run_folder(run);
+            // Settings can be large, and most runs of a large sweep have yet to start.
+            match folder.path().exists() || failure_note(&folder).exists() {
+                true => Ok(State::read(catalog, &self.design.config(run)?, &folder).0),
+                false => Ok(State::Missing),
+            }
         };
         self.runs.par_iter().map(state).collect()
     }

@@ -10,7 +10,7 @@
 //!
 //! There are never more runs in memory than threads.
 
-use super::folder::failure_note;
+use super::state::failure_note;
 use super::{Plan, Run};
 use crate::run::{self, Checkpoint, Ending};
 use crate::{Catalog, Error, Result, files};
