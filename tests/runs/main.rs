@@ -4,6 +4,7 @@
 mod support;
 
 mod evaluating;
+mod habits;
 mod manual;
 mod refusals;
 mod results;

@@ -1,13 +1,13 @@
 //! `morphevo config`.
 
-use super::options::{Overrides, settings_source};
+use super::options::{Overrides, settings_source, sweep_source};
 use super::terminal;
-use crate::sweep::{self, Design};
+use crate::sweep::Design;
 use crate::{Catalog, Result};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A run or sweep preset, a TOML file, a run's folder, or a RoboGen simulator or evolution conf
+    /// The preset, TOML file or folder of a run or a sweep, or a RoboGen simulator or evolution conf
     #[arg(value_name = "PRESET|FILE")]
     source: String,
     #[command(flatten)]
@@ -15,8 +15,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
-    if sweep::is_preset(&arguments.source) {
-        let design = Design::load(catalog, &arguments.source)?.with(&arguments.overrides.all())?;
+    if let Some(source) = sweep_source(catalog, &arguments.source) {
+        let design = Design::load(catalog, &source)?.with(&arguments.overrides.all())?;
         return terminal::print(design.checked()?.to_toml());
     }
     let mut omissions = Vec::new();

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and progress and warnings to standard error.
 
 mod bench;
+mod completions;
 mod config;
 mod eval;
 mod export;
@@ -11,6 +12,7 @@ mod run;
 mod status;
 mod sweep;
 mod terminal;
+mod tips;
 
 use crate::{Catalog, Error, Result};
 use clap::Parser;
@@ -20,6 +22,15 @@ use std::process::ExitCode;
 /// Evolves robot bodies and brains together, fast and bit for bit repeatably.
 #[derive(Parser)]
 #[command(name = "morphevo", version, after_help = "Start with: morphevo run locomotion")]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// Show only results, warnings and errors
+    #[arg(long, short, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     /// Evolve robots, or go on with a run that was stopped
     Run(run::Arguments),
@@ -39,15 +50,21 @@ enum Command {
     Export(export::Arguments),
     /// Print the resolved, commented settings
     Config(config::Arguments),
+    /// Print a script that lets a shell complete commands and options
+    Completions(completions::Arguments),
 }
 
 /// Runs the command on the process's command line, with the studies of `catalog`.
 pub fn main(catalog: &Catalog) -> ExitCode {
-    let command = Command::parse();
+    let CommandLine { command, quiet } =
+        CommandLine::try_parse().unwrap_or_else(|error| tips::point_to_set(error, catalog).exit());
+    if quiet {
+        terminal::be_quiet();
+    }
     match choose_instruction_set().and_then(|()| execute(command, catalog)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(format_args!("error: {error}"));
+            terminal::report_error(&error);
             ExitCode::from(error.exit_code())
         }
     }
@@ -64,6 +81,7 @@ fn execute(command: Command, catalog: &Catalog) -> Result<()> {
         Command::Report(arguments) => report::execute(arguments, catalog),
         Command::Export(arguments) => export::execute(arguments, catalog),
         Command::Config(arguments) => config::execute(arguments, catalog),
+        Command::Completions(arguments) => completions::execute(arguments),
     }
 }
 

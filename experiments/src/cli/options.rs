@@ -4,6 +4,7 @@ use crate::replay::is_snapshot;
 use crate::run::RunFolder;
 use crate::settings::{Assignment, Config, Origin};
 use crate::study::RobotFile;
+use crate::sweep::{self, SweepFolder};
 use crate::{Catalog, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -32,13 +33,21 @@ fn is_preset(catalog: &Catalog, name: &str) -> bool {
 
 /// The run whose folder `name` is, unless a preset has that name.
 pub fn named_run(catalog: &Catalog, name: &str) -> Option<RunFolder> {
-    let is_preset = is_preset(catalog, name) || crate::sweep::is_preset(name);
+    let is_preset = is_preset(catalog, name) || sweep::is_preset(name);
     Some(RunFolder::new(name)).filter(|folder| !is_preset && folder.config().is_file())
 }
 
 /// `name`, or the settings file of the run whose folder it is.
 pub fn settings_source(catalog: &Catalog, name: &str) -> String {
     named_run(catalog, name).map_or(name.into(), |run| run.config().to_string_lossy().into_owned())
+}
+
+/// The preset or file of the sweep that `name` stands for, if it stands for one.
+pub fn sweep_source(catalog: &Catalog, name: &str) -> Option<String> {
+    let design = SweepFolder::new(name).design_file();
+    let is_folder = !is_preset(catalog, name) && !sweep::is_preset(name) && design.is_file();
+    let source = if is_folder { design.to_string_lossy().into_owned() } else { name.to_owned() };
+    sweep::names_sweep(catalog, &source).then_some(source)
 }
 
 fn is_file_name(name: &str) -> bool {

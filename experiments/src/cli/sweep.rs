@@ -11,6 +11,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
+use toml::Value as Toml;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -75,11 +76,24 @@ fn factor(argument: &str) -> Result<Assignment> {
     let malformed = || Error::input("expected KEY=VALUE,VALUE, as in `--factor cost=false,true`");
     let (key, list) = argument.split_once('=').ok_or_else(malformed)?;
     let flag = format!("--factor {argument}");
-    let value = |text: &str| Assignment::from_option(&flag, key, text).value;
-    let bare = list.trim().trim_start_matches('[').trim_end_matches(']');
-    let words = || bare.split(',').filter(|word| !word.trim().is_empty()).map(value).collect();
-    let lists = [value(list), value(&format!("[{list}]"))];
-    let values = lists.iter().find_map(|list| list.as_array().cloned()).unwrap_or_else(words);
+    let is_list = |text: &String| text.parse().is_ok_and(|value: Toml| value.is_array());
+    let values = match [list.trim().to_owned(), format!("[{list}]")].into_iter().find(is_list) {
+        Some(list) => Assignment::from_typed(&flag, key, &list)?.value,
+        None => {
+            let bare = list.trim().trim_start_matches('[').trim_end_matches(']');
+            let words = bare.split(',').map(str::trim).filter(|word| !word.is_empty());
+            let is_tail = |word: &&str| {
+                word.len() > 1 && word.starts_with('0') && word.parse::<u64>().is_ok()
+            };
+            if let Some(word) = words.clone().skip(1).find(is_tail) {
+                return Err(Error::input(format!(
+                    "`,{word}` looks like the end of a number, and here commas part the values; put \
+                     a point before decimals, and nothing between thousands"
+                )));
+            }
+            Vec::from_iter(words.map(|word| Assignment::from_option(&flag, key, word).value)).into()
+        }
+    };
     Ok(Assignment::new(&format!("factors.{}", key.trim()), values, Origin::Argument(flag)))
 }
 
@@ -156,14 +170,13 @@ fn submit(
     ))
 }
 
-fn generations_left(plan: &Plan, run: Run, state: &State) -> Result<u32> {
-    Ok(match state {
-        State::Done => 0,
-        State::Running(saved) | State::Stopped(saved) => {
-            plan.design.config(run)?.generations() - saved
-        }
-        State::Failed(_) | State::Missing => plan.design.config(run)?.generations(),
-    })
+fn generations_left(plan: &Plan, run: Run, state: &State) -> u32 {
+    let saved = match state {
+        State::Done => return 0,
+        State::Running(saved) | State::Stopped(saved) => *saved,
+        State::Failed(_) | State::Missing => 0,
+    };
+    plan.design.generations(run.condition) - saved
 }
 
 fn list(catalog: &Catalog, plan: &Plan, states: &[State]) -> Result<()> {
@@ -179,7 +192,7 @@ fn list(catalog: &Catalog, plan: &Plan, states: &[State]) -> Result<()> {
         let mut row = [plan.cells(run), vec![state.name().into()]].concat();
         if let Some(estimate) = estimates.get(&run.condition).filter(|_| *state != State::Done) {
             let seconds =
-                estimate.generation_seconds * f64::from(generations_left(plan, run, state)?);
+                estimate.generation_seconds * f64::from(generations_left(plan, run, state));
             (all_seconds, all_bytes) = (all_seconds + seconds, all_bytes + estimate.bytes);
             row.extend([duration(seconds), size(estimate.bytes)].map(Cell::from));
         }
@@ -202,7 +215,7 @@ fn list(catalog: &Catalog, plan: &Plan, states: &[State]) -> Result<()> {
 fn carry_out(catalog: &Catalog, mut plan: Plan, states: &[State], threads: usize) -> Result<()> {
     let (total, mut generations, mut waiting) = (plan.runs.len(), 0, Vec::new());
     for (&run, state) in plan.runs.iter().zip(states).filter(|(_, state)| **state != State::Done) {
-        generations += u64::from(generations_left(&plan, run, state)?);
+        generations += u64::from(generations_left(&plan, run, state));
         waiting.push(run);
     }
     plan.runs = waiting;

@@ -1,12 +1,12 @@
 //! Standard output, standard error and signals.
 
 use crate::{Error, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Writes a result to standard output. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -19,13 +19,31 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// From now on, shows no progress and no notes. Results, warnings and errors stay.
+pub fn be_quiet() {
+    IS_QUIET.store(true, Relaxed);
+}
+
 /// Writes a line to standard error. If that is closed, the work goes on without it.
-pub fn note(text: impl Display) {
+fn say(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
+/// Says what is going on, unless `--quiet` was given.
+pub fn note(text: impl Display) {
+    if !IS_QUIET.load(Relaxed) {
+        say(text);
+    }
+}
+
 pub fn warn(warnings: impl IntoIterator<Item = String>) {
-    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    warnings.into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
+}
+
+pub fn report_error(error: &Error) {
+    say(format_args!("error: {error}"));
 }
 
 /// A flag that SIGINT and SIGTERM set. A second signal ends the process at once.
@@ -50,7 +68,13 @@ impl Progress {
     pub fn new(unit: &'static str, done: u64, total: u64) -> Self {
         let template = format!("{unit} {{pos}}/{{len}} {{bar:24}} {{eta}} left  {{wide_msg}}");
         let style = ProgressStyle::with_template(&template).expect("the template is well formed");
-        let bar = ProgressBar::new(total).with_style(style).with_position(done);
+        let target = match IS_QUIET.load(Relaxed) {
+            true => ProgressDrawTarget::hidden(),
+            false => ProgressDrawTarget::stderr(),
+        };
+        let bar = ProgressBar::with_draw_target(Some(total), target)
+            .with_style(style)
+            .with_position(done);
         bar.reset_eta();
         Self { bar, unit }
     }
