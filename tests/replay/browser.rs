@@ -1,5 +1,6 @@
 //! The page draws, plays and scrubs in a browser with no GPU and no network, and users' text stays
-//! text in it. `player.js` does the driving.
+//! text in it. It can be used on a phone, and by keyboard alone. The
+//! scripts in `browser/` drive it.
 
 use crate::scenes::{self, AWKWARD};
 use crate::support::{repository, succeed};
@@ -8,9 +9,9 @@ use std::process::Command;
 
 const STILL: &str = "--stills 1 --size 400x300";
 
-fn drive(bench: &Workbench, text: &str, pages: &[&str]) {
-    let script = repository("tests/replay/player.js");
-    succeed(Command::new("node").current_dir(bench.path("")).arg(script).arg(text).args(pages));
+fn drive(bench: &Workbench, script: &str, arguments: &[&str]) {
+    let script = repository(&format!("tests/replay/browser/{script}"));
+    succeed(Command::new("node").current_dir(bench.path("")).arg(script).args(arguments));
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn awkward_names_stay_text_while_both_kinds_of_scene_play_side_by_side() {
     }
     bench.succeed("replay </script> arena.snap --out both.html");
     bench.succeed(&format!("replay </script> {STILL} --out both.html.png"));
-    drive(&bench, &format!("</script>: {AWKWARD}"), &["both.html"]);
+    drive(&bench, "player.js", &[&format!("</script>: {AWKWARD}"), "both.html"]);
 }
 
 #[test]
@@ -36,5 +37,31 @@ fn the_page_of_each_studys_run_plays() {
         bench.succeed(&run(study, 2, folder));
         bench.succeed(&format!("replay {folder} {STILL} --out {folder}/index.html.png"));
     }
-    drive(&bench, "Champion of generation 2", &["walkers/index.html", "teams/index.html"]);
+    drive(
+        &bench,
+        "player.js",
+        &["Champion of generation 2", "walkers/index.html", "teams/index.html"],
+    );
+}
+
+/// A page for each study, of four champions whose titles differ only at their ends.
+fn pages_of_four() -> Workbench {
+    let bench = Workbench::new();
+    for (study, name) in [(LOCOMOTION, "walkers"), (GATHERING, "teams")] {
+        bench.succeed(&run(study, 4, name));
+        bench.succeed(&format!("replay {name} --generation 1,2,3,4 --out {name}.html"));
+    }
+    bench
+}
+
+#[test]
+#[ignore = "needs Chromium and the packages that .ci/browser installs"]
+fn a_page_of_four_robots_works_on_a_phone() {
+    drive(&pages_of_four(), "phone.js", &["walkers.html", "teams.html"]);
+}
+
+#[test]
+#[ignore = "needs Chromium and the packages that .ci/browser installs"]
+fn a_page_works_by_keyboard_alone() {
+    drive(&pages_of_four(), "keyboard.js", &["walkers.html", "teams.html"]);
 }

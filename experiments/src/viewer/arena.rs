@@ -33,6 +33,7 @@ impl<'a> Arena<'a> {
         let robots = [
             Key::new(Symbol::Disc, THEME.free_robot, "robot"),
             Key::new(Symbol::Disc, THEME.holding_robot, "gripping"),
+            Key::new(Symbol::Ring, THEME.chosen_robot, "chosen"),
         ];
         let mut teams: Vec<u32> = self.scene.blocks.iter().map(|block| block.team).collect();
         teams.sort_unstable();

@@ -46,6 +46,7 @@ pub struct Key {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symbol {
     Disc,
+    Ring,
     Square,
     Line,
 }

@@ -25,6 +25,8 @@ pub struct Theme {
     pub gathered: Colour,
     pub free_robot: Colour,
     pub holding_robot: Colour,
+    /// The ring around the robot of a team that is followed, and whose cones are shown.
+    pub chosen_robot: Colour,
     /// For blocks that take one robot, two, and more.
     pub blocks: [Colour; 3],
 }
@@ -46,6 +48,7 @@ pub const THEME: Theme = Theme {
     gathered: [34, 139, 84],
     free_robot: [37, 110, 212],
     holding_robot: [22, 30, 46],
+    chosen_robot: [200, 30, 98],
     blocks: [[240, 178, 36], [226, 98, 36], [150, 62, 176]],
 };
 

@@ -129,9 +129,12 @@ impl Layout {
         let symbol = match key.symbol {
             Symbol::Square => bar(half),
             Symbol::Line => bar((half / 4.0).round()),
-            Symbol::Disc => Figure::disc([left + half, middle], half),
+            Symbol::Disc | Symbol::Ring => Figure::disc([left + half, middle], half),
         };
         symbol.fill(picture, key.colour, 1.0);
+        if key.symbol == Symbol::Ring {
+            Figure::disc([left + half, middle], 0.65 * half).fill(picture, THEME.paper, 1.0);
+        }
         canvas::write(picture, &key.label, [left + 1.1 * size, middle], size, THEME.faint_ink);
     }
 }

@@ -152,5 +152,7 @@ impl Map<'_> {
                 Figure::line([0.2, 0.8].map(|share| towards(centre, state[2], share * radius)));
             nose.stroke(self.picture, THEME.paper, 1.0, radius / 4.0);
         }
+        let ring = Figure::disc(self.place(robots), radius + 4.0 * self.stroke);
+        ring.stroke(self.picture, THEME.chosen_robot, 1.0, 2.0 * self.stroke);
     }
 }

@@ -1,6 +1,6 @@
 //! Drawings of a robot's body, as SVG.
 
-use super::{escape, legend};
+use super::{escape, legend, numbered};
 use crate::recording::{Planar, Sensor, Spatial};
 use crate::viewer::clip::{Key, Symbol, distinct, round_up};
 use crate::viewer::shape::{Shape, corners};
@@ -78,8 +78,12 @@ pub fn sensors(scene: &Planar) -> String {
         origin + DVec2::new(cosine, -sine) * length
     };
     let (mut cones, mut mounts) = (String::new(), String::new());
-    for sensor in &scene.sensors {
-        let (colour, title) = (hex(sensor.colour), escape(&describe(sensor)));
+    let names = numbered(scene.sensors.iter().map(|sensor| &sensor.kind));
+    let mut keys = Vec::new();
+    for (sensor, name) in scene.sensors.iter().zip(names) {
+        let description = describe(sensor, name);
+        let (colour, title) = (hex(sensor.colour), escape(&description));
+        keys.push(Key::new(Symbol::Disc, sensor.colour, description));
         // One that looks at the ground is drawn further in, so that it hides no neighbour.
         let inset = if sensor.range > 0.0 { 0.0 } else { 9.0 };
         let apex = towards(SIZE / 2.0, sensor.bearing.into(), RADIUS - inset);
@@ -105,17 +109,15 @@ pub fn sensors(scene: &Planar) -> String {
          </circle><path d=\"M{x} {y}m0 -10l6 17l-6 -4l-6 4z\" fill=\"#fff\"/>\n",
         hex(THEME.free_robot)
     );
-    let keys =
-        scene.sensors.iter().map(|sensor| Key::new(Symbol::Disc, sensor.colour, describe(sensor)));
     svg(&(cones + &disc + &mounts + &scale_bar(scale))) + &legend(&distinct(keys))
 }
 
-fn describe(sensor: &Sensor) -> String {
+fn describe(sensor: &Sensor, name: String) -> String {
     match sensor.range > 0.0 {
         true => {
             let degrees = f64::from(sensor.field_of_view).to_degrees();
-            format!("{}: {:.1} m, {degrees:.0}°", sensor.kind, sensor.range)
+            format!("{name}: {:.1} m, {degrees:.0}°", sensor.range)
         }
-        false => sensor.kind.clone(),
+        false => name,
     }
 }

@@ -1,6 +1,6 @@
 //! A drawing of a neural network, as SVG: inputs on the left and outputs on the right.
 
-use super::{escape, legend};
+use super::{escape, legend, numbered};
 use crate::recording::{Brain, Colour, Layer, Node};
 use crate::viewer::clip::{Key, Symbol};
 use crate::viewer::theme::{THEME, hex};
@@ -10,7 +10,7 @@ const WIDTH: f64 = 400.0;
 const LEAST_HEIGHT: f64 = 290.0;
 /// The room for a label, in letters and in units of the drawing.
 const LABEL_LETTERS: usize = 14;
-const LABEL_WIDTH: f64 = 104.0;
+const LABEL_WIDTH: f64 = 112.0;
 /// Only the strongest links are drawn; more would be a blot.
 const LINK_LIMIT: usize = 2000;
 
@@ -20,6 +20,7 @@ const OSCILLATOR: Colour = [240, 178, 36];
 
 pub fn draw(brain: &Brain) -> String {
     let (places, height) = arrange(&brain.nodes);
+    let labels = numbered(brain.nodes.iter().map(|node| &node.label));
     let mut links = brain.links.clone();
     links.sort_by(|first, second| second.2.abs().total_cmp(&first.2.abs()));
     links.truncate(LINK_LIMIT);
@@ -27,8 +28,8 @@ pub fn draw(brain: &Brain) -> String {
 
     let mut content = String::new();
     for &(from, to, weight) in links.iter().rev() {
-        let [(start, source), (end, target)] = [from, to]
-            .map(|node| (places[node as usize], escape(&brain.nodes[node as usize].label)));
+        let [(start, source), (end, target)] =
+            [from, to].map(|node| (places[node as usize], escape(&labels[node as usize])));
         // `min` also takes the NaN of a weight that is zero or not finite.
         let strength = (weight.abs() / strongest).min(1.0);
         content += &format!(
@@ -40,7 +41,8 @@ pub fn draw(brain: &Brain) -> String {
             0.3 + 0.45 * strength,
         );
     }
-    content.extend(brain.nodes.iter().zip(&places).map(|(node, &place)| neuron(node, place)));
+    let nodes = brain.nodes.iter().zip(&labels).zip(places);
+    content.extend(nodes.map(|((node, label), place)| neuron(node, label, place)));
 
     let mut keys = vec![
         Key::new(Symbol::Line, EXCITES, "excites"),
@@ -89,14 +91,14 @@ fn route(start: DVec2, end: DVec2) -> String {
     format!("M{start}C{first} {second} {end}")
 }
 
-fn neuron(node: &Node, DVec2 { x, y }: DVec2) -> String {
+fn neuron(node: &Node, name: &str, DVec2 { x, y }: DVec2) -> String {
     let fill = match node.layer {
         _ if node.oscillates => OSCILLATOR,
         Layer::Input => THEME.paper,
         Layer::Hidden | Layer::Output => THEME.faint_ink,
     };
-    let mut short: String = node.label.chars().take(LABEL_LETTERS).collect();
-    if short.len() < node.label.len() {
+    let mut short: String = name.chars().take(LABEL_LETTERS).collect();
+    if short.len() < name.len() {
         short.push('…');
     }
     let text = |anchor: &str, x: f64| {
@@ -113,7 +115,7 @@ fn neuron(node: &Node, DVec2 { x, y }: DVec2) -> String {
     };
     format!(
         "<g><title>{}</title><circle cx=\"{x}\" cy=\"{y:.1}\" r=\"6\" fill=\"{}\" stroke=\"{}\"/>{label}</g>\n",
-        escape(&node.label),
+        escape(name),
         hex(fill),
         hex(THEME.ink),
     )

@@ -11,17 +11,19 @@ use crate::markup::escape;
 use crate::recording::{Motion, Scene};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 const STYLE: &str = include_str!("player/style.css");
 const CONTROLS: &str = include_str!("player/controls.html");
 /// Each module comes after those that it imports.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 8] = [
     include_str!("player/vectors.js"),
     include_str!("player/motion.js"),
     include_str!("player/raster.js"),
     include_str!("player/spatial.js"),
     include_str!("player/planar.js"),
     include_str!("player/gestures.js"),
+    include_str!("player/inspect.js"),
     include_str!("player/player.js"),
 ];
 
@@ -107,10 +109,12 @@ impl Page<'_> {
             serde_json::to_string(&show).expect("the show is plain data").replace('<', "\\u003c");
         let rows = if clips.len() <= 3 { 1 } else { clips.len().isqrt() };
         let columns = clips.len().div_ceil(rows).min(4);
+        let narrow_columns = clips.len().min(2);
         let views: String = clips.iter().map(|(caption, _)| view(caption)).collect();
         let legend = legend(&distinct(clips.iter().flat_map(|(_, clip)| clip.legend.clone())));
         format!(
-            "<main id=\"player\" class=\"card\" style=\"--columns:{columns};--rows:{rows}\">\n\
+            "<main id=\"player\" class=\"card\" \
+             style=\"--columns:{columns};--rows:{rows};--narrow-columns:{narrow_columns}\">\n\
              <div id=\"views\">\n{views}</div>\n{legend}{CONTROLS}</main>\n\
              <script type=\"application/json\" id=\"show\">{data}</script>\n\
              <script type=\"module\">\n{}</script>\n",
@@ -126,10 +130,12 @@ impl Page<'_> {
         let mut cards = card("facts", "Result", &facts);
         if let Some(Clip { recording, .. }) = clip {
             cards += &match &recording.scene {
-                Scene::Spatial(scene) => card("", "Body, from above", &body::parts(scene)),
-                Scene::Planar(scene) => card("", "Body and sensors", &body::sensors(scene)),
+                Scene::Spatial(scene) => drawing("Body, from above", "a part", body::parts(scene)),
+                Scene::Planar(scene) => {
+                    drawing("Body and sensors", "a sensor", body::sensors(scene))
+                }
             };
-            cards += &card("", "Brain", &brain::draw(&recording.brain));
+            cards += &drawing("Brain", "a neuron or link", brain::draw(&recording.brain));
         }
         let heading =
             (self.panels.len() > 1).then(|| format!("<h2>{}</h2>\n", escape(&caption.title)));
@@ -141,10 +147,31 @@ fn card(class: &str, heading: &str, content: &str) -> String {
     format!("<section class=\"card {class}\"><h3>{}</h3>\n{content}\n</section>\n", escape(heading))
 }
 
+/// A card whose drawing has titled shapes, with the menu that `player/inspect.js` lists them in.
+fn drawing(heading: &str, item: &str, svg: String) -> String {
+    let menu = format!(
+        "<select class=\"names\" aria-label=\"{heading}\" hidden>\
+         <option value=\"\">Choose {item}, here or above</option></select>"
+    );
+    card("", heading, &(svg + &menu))
+}
+
+/// The names, with a number after each that several share: "camera 1", "bias", "camera 2".
+fn numbered<'a>(names: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
+    let mut counts: BTreeMap<&String, [usize; 2]> = BTreeMap::new();
+    names.clone().for_each(|name| counts.entry(name).or_default()[0] += 1);
+    let number = |name: &'a String| {
+        let [total, seen] = counts.entry(name).or_default();
+        *seen += 1;
+        if *total > 1 { format!("{name} {seen}") } else { name.clone() }
+    };
+    names.map(number).collect()
+}
+
 fn view(caption: &Caption) -> String {
     let (title, label) = (escape(&caption.title), escape(&caption.score_label));
     format!(
-        "<figure class=\"view\">\n<figcaption><b title=\"{title}\">{title}</b>\
+        "<figure class=\"view\">\n<figcaption><b>{title}</b>\
          <span>{label} <output></output></span></figcaption>\n\
          <div class=\"screen\"><canvas role=\"img\" aria-label=\"{title}\"></canvas></div>\n</figure>\n"
     )
@@ -155,10 +182,11 @@ fn legend(keys: &[Key]) -> String {
         let class = match key.symbol {
             Symbol::Square => "square",
             Symbol::Disc => "disc",
+            Symbol::Ring => "ring",
             Symbol::Line => "line",
         };
         let (colour, label) = (hex(key.colour), escape(&key.label));
-        format!("<li><i class=\"{class}\" style=\"background:{colour}\"></i>{label}</li>")
+        format!("<li><i class=\"{class}\" style=\"color:{colour}\"></i>{label}</li>")
     };
     format!("<ul class=\"legend\">{}</ul>\n", keys.iter().map(item).collect::<String>())
 }

@@ -1,5 +1,8 @@
 // Draws a team in its arena. `film/planar.rs` draws the same.
 
+/** How far a click or tap may miss a robot, in CSS pixels. */
+const PICK_REACH = 24;
+
 /** @type {(colour: number[], opacity?: number) => string} */
 const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity})`;
 
@@ -21,8 +24,6 @@ export class PlanarView {
     this.robots = [];
     /** @type {Float32Array[]} Each block's x, y, angle and whether it is gathered. */
     this.blocks = [];
-    /** The robot that is followed, and whose cones are shown. */
-    this.chosen = 0;
     /** The width of a thin line, in m. */
     this.thin = 1;
   }
@@ -33,12 +34,15 @@ export class PlanarView {
     const states = Array.from({ length: frame.length >> 2 }, (_, index) => frame.subarray(4 * index, 4 * index + 4));
     this.robots = states.slice(0, this.arena.scene.robots);
     this.blocks = states.slice(this.arena.scene.robots);
-    this.aim(choices);
+    const chosen = this.robots[Math.min(choices.robot, this.robots.length - 1)];
+    this.aim(choices, chosen);
     this.drawGround();
-    this.drawCones({ one: [this.robots[this.chosen]], all: this.robots }[choices.cones] ?? []);
+    this.drawCones({ one: [chosen], all: this.robots }[choices.cones] ?? []);
     if (choices.trail) this.drawTrails(choices.time);
     this.drawBlocks();
     this.robots.forEach((state) => this.drawRobot(state));
+    const ring = circle(chosen, this.robotRadius() + 4 * this.thin);
+    this.stroke(ring, css(this.theme.chosen_robot), 2 * this.thin);
   }
 
   /**
@@ -48,14 +52,17 @@ export class PlanarView {
   pick(x, y) {
     const point = this.pen.getTransform().inverse().transformPoint({ x: x * devicePixelRatio, y: y * devicePixelRatio });
     const distances = this.robots.map((state) => Math.hypot(state[0] - point.x, state[1] - point.y));
-    this.chosen = distances.indexOf(Math.min(...distances));
+    const least = Math.min(...distances);
+    const reach = this.robotRadius() + (PICK_REACH * devicePixelRatio) / this.pen.getTransform().a;
+    return least <= reach ? distances.indexOf(least) : undefined;
   }
 
   /**
    * Clears the canvas, and sets the pen to draw in metres with y up.
    * @param {Choices} choices
+   * @param {Float32Array} chosen the robot to follow
    */
-  aim({ camera, zoom, drag }) {
+  aim({ camera, zoom, drag }, chosen) {
     const { canvas, pen } = this;
     const { size } = this.arena.scene;
     const width = Math.max(Math.round(canvas.clientWidth * devicePixelRatio), 1);
@@ -63,7 +70,7 @@ export class PlanarView {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const side = Math.min(width, height);
     const fit = camera === "follow" ? side / this.arena.follow_span : 0.98 * Math.min(width / size[0], height / size[1]);
-    const [x, y] = camera === "follow" ? this.robots[this.chosen] : size.map((length) => length / 2);
+    const [x, y] = camera === "follow" ? chosen : size.map((length) => length / 2);
     pen.resetTransform();
     pen.fillStyle = css(this.theme.paper);
     pen.fillRect(0, 0, width, height);
@@ -146,15 +153,18 @@ export class PlanarView {
     });
   }
 
+  /** As drawn, in m. */
+  robotRadius() {
+    return Math.max(this.arena.scene.robot_radius, 2.6 * this.thin);
+  }
+
   /** @param {Float32Array} state */
   drawRobot(state) {
     const { theme } = this;
-    const radius = Math.max(this.arena.scene.robot_radius, 2.6 * this.thin);
+    const radius = this.robotRadius();
     const held = this.blocks[Math.round(state[3])];
     if (held) this.stroke(polyline([state, held]), css(theme.holding_robot), Math.max(radius / 4, this.thin));
-    const disc = new Path2D();
-    disc.arc(state[0], state[1], radius, 0, 2 * Math.PI);
-    this.fill(disc, css(held ? theme.holding_robot : theme.free_robot));
+    this.fill(circle(state, radius), css(held ? theme.holding_robot : theme.free_robot));
     const nose = polyline([0.2, 0.8].map((share) => towards(state, state[2], share * radius)));
     this.stroke(nose, css(theme.paper), radius / 4);
   }
@@ -169,6 +179,13 @@ function polyline(points) {
   points.forEach((point) => path.lineTo(point[0], point[1]));
   return path;
 }
+
+/** @type {(centre: ArrayLike<number>, radius: number) => Path2D} */
+const circle = (centre, radius) => {
+  const path = new Path2D();
+  path.arc(centre[0], centre[1], radius, 0, 2 * Math.PI);
+  return path;
+};
 
 /** @type {(left: number, bottom: number, right: number, top: number) => Path2D} */
 const rectangle = (left, bottom, right, top) => {

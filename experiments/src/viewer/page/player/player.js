@@ -1,6 +1,7 @@
 // The clock and the controls that all views share.
 
 import { watchGestures } from "./gestures.js";
+import { connectDrawing } from "./inspect.js";
 import { Motion } from "./motion.js";
 import { PlanarView } from "./planar.js";
 import { SpatialView } from "./spatial.js";
@@ -30,13 +31,15 @@ const show = JSON.parse(find("#show", HTMLScriptElement).text);
 const [playButton, trailButton, loopButton, fullscreenButton] = ["#play", "#trail", "#loop", "#fullscreen"].map((id) =>
   find(id, HTMLButtonElement),
 );
-const [speedMenu, cameraMenu, conesMenu] = ["#speed", "#camera", "#cones"].map((id) => find(id, HTMLSelectElement));
+const [speedMenu, cameraMenu, robotMenu, conesMenu] = ["#speed", "#camera", "#robot", "#cones"].map((id) =>
+  find(id, HTMLSelectElement),
+);
 const slider = find("#time", HTMLInputElement);
 const hasStage = show.reels.some(({ set }) => set.kind === "stage");
 const hasArena = show.reels.some(({ set }) => set.kind === "arena");
 
 /** @type {Choices} */
-const choices = { time: 0, camera: "", cones: "", trail: true, zoom: 1, drag: [0, 0] };
+const choices = { time: 0, camera: "", cones: "", robot: 0, trail: true, zoom: 1, drag: [0, 0] };
 const playback = { playing: false, lastTick: 0, rested: 0, request: 0, settling: 0, quality: 1, cost: 0 };
 
 const panels = [...document.querySelectorAll(".view")].map((figure, index) => {
@@ -50,14 +53,18 @@ const panels = [...document.querySelectorAll(".view")].map((figure, index) => {
   return { canvas, motion, view, score: find("output", HTMLOutputElement, figure) };
 });
 
+/** @type {Set<Element>} The canvases that are scrolled out of sight, and so are not drawn. */
+const offScreen = new Set(panels.map(({ canvas }) => canvas));
+
 /** @param {HTMLButtonElement} button */
 const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
 
 /** @param {number} quality */
 function drawAll(quality) {
   Object.assign(choices, { camera: cameraMenu.value, cones: conesMenu.value, trail: isPressed(trailButton) });
-  for (const { motion, view, score } of panels) {
-    view.draw(choices, quality);
+  choices.robot = robotMenu.selectedIndex;
+  for (const { canvas, motion, view, score } of panels) {
+    if (!offScreen.has(canvas)) view.draw(choices, quality);
     score.value = (motion.at(choices.time).at(-1) ?? 0).toFixed(2);
   }
   const digits = show.duration < 100 ? 1 : 0;
@@ -143,6 +150,9 @@ const choose = (menu, index) => {
   menu.dispatchEvent(new Event("change"));
 };
 
+/** @type {(step: number) => void} */
+const stepRobot = (step) => choose(robotMenu, (robotMenu.selectedIndex + step + robotMenu.length) % robotMenu.length);
+
 /** @type {Record<string, () => void>} */
 const KEYS = {
   " ": () => playButton.click(),
@@ -160,6 +170,8 @@ const KEYS = {
   "=": () => zoomBy(1.2),
   "-": () => zoomBy(1 / 1.2),
   c: () => choose(cameraMenu, 1 - cameraMenu.selectedIndex),
+  n: () => stepRobot(1),
+  p: () => stepRobot(-1),
   r: resetCamera,
   t: () => trailButton.click(),
   f: () => fullscreenButton.click(),
@@ -169,7 +181,7 @@ function connectControls() {
   playButton.addEventListener("click", () => setPlaying(!playback.playing));
   slider.addEventListener("input", () => seek(slider.valueAsNumber));
   cameraMenu.addEventListener("change", resetCamera);
-  conesMenu.addEventListener("change", redraw);
+  for (const menu of [robotMenu, conesMenu]) menu.addEventListener("change", redraw);
   for (const button of [trailButton, loopButton]) {
     button.addEventListener("click", () => {
       button.setAttribute("aria-pressed", String(!isPressed(button)));
@@ -179,24 +191,53 @@ function connectControls() {
   fullscreenButton.addEventListener("click", () =>
     document.fullscreenElement ? document.exitFullscreen() : find("#player", HTMLElement).requestFullscreen(),
   );
+}
+
+function connectKeys() {
+  // A control that was reached with Tab keeps its own keys. One that was clicked leaves them to the player.
+  let isTabbing = false;
+  document.addEventListener("pointerdown", () => (isTabbing = false));
+  /** @param {KeyboardEvent} event */
+  const actionFor = ({ key, target, ctrlKey, metaKey, altKey }) => {
+    const isInMenu = target instanceof HTMLSelectElement;
+    const isTaken = key === " " ? isInMenu || target instanceof HTMLButtonElement : isInMenu && key.length > 1;
+    // Letters search a list of names.
+    const isInNames = isInMenu && target.matches(".names");
+    return ctrlKey || metaKey || altKey || isInNames || (isTabbing && isTaken) ? undefined : KEYS[key.toLowerCase()];
+  };
   document.addEventListener("keydown", (event) => {
-    const action = KEYS[event.key.toLowerCase()];
-    if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    isTabbing ||= event.key === "Tab";
+    const action = actionFor(event);
+    if (action) {
       event.preventDefault();
       action();
     }
   });
   // Some browsers press a focused button when the space bar comes up.
-  document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+  document.addEventListener("keyup", (event) => actionFor(event) && event.preventDefault());
+}
+
+function connectCanvases() {
+  const sight = new IntersectionObserver((changes) => {
+    changes.forEach(({ target, isIntersecting }) => (isIntersecting ? offScreen.delete(target) : offScreen.add(target)));
+    redraw();
+  }, { rootMargin: "100px" });
+  const sizes = new ResizeObserver(redraw);
+  let robotBeforeClick = 0;
   for (const { canvas, view } of panels) {
     /** @type {(x: number, y: number) => void} */
     const click = (x, y) => {
-      view.pick?.(x, y);
-      redraw();
+      robotBeforeClick = robotMenu.selectedIndex;
+      choose(robotMenu, view.pick?.(x, y) ?? robotBeforeClick);
     };
-    watchGestures(canvas, { drag: dragBy, zoom: zoomBy, click });
-    canvas.addEventListener("dblclick", resetCamera);
-    new ResizeObserver(redraw).observe(canvas);
+    // Its first click could not be told from a single one, and is taken back.
+    const doubleClick = () => {
+      choose(robotMenu, robotBeforeClick);
+      resetCamera();
+    };
+    watchGestures(canvas, { drag: dragBy, zoom: zoomBy, click, doubleClick });
+    sight.observe(canvas);
+    sizes.observe(canvas);
   }
 }
 
@@ -211,9 +252,18 @@ function start() {
   cameraMenu.value = camera === "overview" ? "overview" : "follow";
   slider.max = String(show.duration);
   fullscreenButton.hidden = !document.fullscreenEnabled;
-  conesMenu.hidden = find("#pan-help", HTMLElement).hidden = !hasArena;
+  const team = Math.max(...show.reels.map(({ set }) => (set.kind === "arena" ? set.scene.robots : 1)));
+  for (let robot = 1; robot <= team; robot++) robotMenu.add(new Option(`Robot ${robot}`));
+  robotMenu.hidden = conesMenu.hidden = find("#team-keys", HTMLElement).hidden = !hasArena;
+  find("#pan-help", HTMLElement).hidden = !hasArena;
   find("#orbit-help", HTMLElement).hidden = !hasStage;
   connectControls();
+  connectKeys();
+  connectCanvases();
+  for (const menu of document.querySelectorAll("select.names")) {
+    const drawing = find("svg", SVGSVGElement, menu.parentElement ?? document);
+    if (menu instanceof HTMLSelectElement) connectDrawing(drawing, menu);
+  }
   seek(Number(wishes.get("t")) || 0);
   setPlaying(!wishes.has("t") && !matchMedia("(prefers-reduced-motion: reduce)").matches);
 }

@@ -15,7 +15,7 @@ interface Show {
 
 type Theme = Record<
   | "paper" | "faint_ink" | "sky" | "floor" | "grid" | "shadow" | "outline"
-  | "zone" | "gathered" | "free_robot" | "holding_robot",
+  | "zone" | "gathered" | "free_robot" | "holding_robot" | "chosen_robot",
   Colour
 >;
 
@@ -86,6 +86,8 @@ interface Choices {
   time: number;
   camera: string;
   cones: string;
+  /** The index of the robot of a team that is marked and followed, and whose cones are shown. */
+  robot: number;
   trail: boolean;
   zoom: number;
   /** How far the view has been dragged, in units of its shorter side. */
@@ -95,6 +97,6 @@ interface Choices {
 interface View {
   /** `quality` is the share of the full resolution to draw at, up to 1. */
   draw(choices: Choices, quality: number): void;
-  /** A click at this place on the canvas, in CSS pixels. */
-  pick?(x: number, y: number): void;
+  /** The robot of a team at this place on the canvas, in CSS pixels, if there is one. */
+  pick?(x: number, y: number): number | undefined;
 }

@@ -1,44 +1,12 @@
-// Drives pages in headless Chromium: `node player.js TEXT PAGE...`. Each must draw, play, scrub and
-// obey its controls with no console error and no request, and must show TEXT as text.
-// `browser.rs` makes the pages, and beside each a PAGE.png of its first view at the end.
-// CHROMIUM names the browser, if it is not `chromium` on the PATH.
+// Drives pages with a mouse: `node player.js TEXT PAGE...`. Each must draw, play, scrub and obey its
+// controls, and must show TEXT as text. `browser.rs` makes the pages, and beside each a PAGE.png of
+// its first view at the end.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { assertChangesEveryView, pictures, ring, time, visit } from "./chromium.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-
-/**
- * Each canvas once the picture has settled: a hash, and the number of distinct colours.
- * @param {Page} page
- */
-async function pictures(page) {
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 200))));
-  return page.evaluate(() =>
-    [...document.querySelectorAll("canvas")].map((canvas) => {
-      const image = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
-      const samples = new Int32Array(image?.data.buffer ?? new ArrayBuffer(0));
-      return { hash: samples.reduce((hash, sample) => Math.imul(hash ^ sample, 16777619)), colours: new Set(samples).size };
-    }),
-  );
-}
-
-/** @param {Page} page */
-const time = async (page) => Number(await page.inputValue("#time"));
-
-/**
- * @param {Page} page
- * @param {string} what
- * @param {() => Promise<unknown>} act
- */
-async function assertChangesEveryView(page, what, act) {
-  const before = await pictures(page);
-  await act();
-  (await pictures(page)).forEach(({ hash }, view) => assert.notEqual(hash, before[view].hash, `${what}, view ${view}`));
-}
 
 /** @param {Page} page */
 async function checkPlayback(page) {
@@ -120,43 +88,32 @@ async function checkAgainstStill(page, png) {
   assert.ok(strays < 600, `${strays} colour values differ from the still's`);
 }
 
-/**
- * @param {Page} page
- * @param {string} path
- * @param {string} text
- */
-async function check(page, path, text) {
-  const address = pathToFileURL(path).href;
-  /** @type {string[]} */
-  const faults = [];
-  // Reading pixels back, as this test does, earns a hint about speed.
-  page.on("console", (message) => message.text().includes("willReadFrequently") || faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("request", (request) => request.url() === address || request.url().startsWith("data:") || faults.push(`request for ${request.url()}`));
-  try {
-    await page.goto(address);
-    await checkPlayback(page);
-    await checkAgainstStill(page, readFileSync(`${path}.png`));
-    await checkCamera(page);
-    assert.ok((await page.innerText("body")).includes(text), `it shows ${text}`);
-    assert.equal(await page.locator("script").count(), 2);
-    assert.equal(await page.locator("#intruder").count(), 0);
-  } finally {
-    assert.deepEqual(faults, []);
-  }
+/** @param {Page} page whose first view is of a team */
+async function checkPicking(page) {
+  await page.selectOption("#camera", "overview");
+  await page.selectOption("#robot", "Robot 2");
+  const second = await ring(page);
+  await page.selectOption("#robot", "Robot 1");
+  const original = await pictures(page);
+  await page.keyboard.press("d");
+  await page.selectOption("#robot", "Robot 2");
+  const moved = await ring(page);
+  await page.selectOption("#robot", "Robot 1");
+  await page.mouse.dblclick(moved.x, moved.y);
+  assert.deepEqual(await pictures(page), original, "a double click on a robot resets the camera, and no more");
+  await page.mouse.click(second.x, second.y);
+  assert.equal(await page.inputValue("#robot"), "Robot 2");
+  await page.click("canvas", { position: { x: 2, y: 2 } });
+  assert.equal(await page.inputValue("#robot"), "Robot 2", "a click far from any robot chooses none");
 }
 
-const [expectedText, ...paths] = process.argv.slice(2);
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-3d-apis", "--disable-quic"],
+const [text, ...paths] = process.argv.slice(2);
+await visit(paths, { viewport: { width: 900, height: 640 } }, async (page, path) => {
+  await checkPlayback(page);
+  await checkAgainstStill(page, readFileSync(`${path}.png`));
+  await checkCamera(page);
+  if (await page.isHidden("#orbit-help")) await checkPicking(page);
+  assert.ok((await page.innerText("body")).includes(text), `it shows ${text}`);
+  assert.equal(await page.locator("script").count(), 2);
+  assert.equal(await page.locator("#intruder").count(), 0);
 });
-try {
-  for (const path of paths) {
-    const page = await browser.newPage({ viewport: { width: 900, height: 640 }, offline: true });
-    await check(page, path, expectedText);
-    await page.close();
-  }
-} finally {
-  await browser.close();
-}
