@@ -35,8 +35,16 @@ fn a_team_passes_and_scores_alike_at_the_finer_step() {
 }
 
 #[test]
+fn a_team_that_always_scores_the_same_needs_few_layouts_at_the_finer_step() {
+    let findings = audit("straight", &["robots.top_speed = 0"]);
+    assert_eq!(["deviation", "fine_step_layouts"].map(|name| value(&findings, name)), [0.0, 8.0]);
+}
+
+#[test]
 fn a_team_that_needs_a_long_step_is_flagged() {
-    assert_eq!(flagged(&audit("designed_colour", &[COARSE])), ["fine_step_score"]);
+    let findings = audit("designed_colour", &[COARSE]);
+    assert_eq!(flagged(&findings), ["fine_step_score"]);
+    assert_eq!(value(&findings, "fine_step_layouts"), 32.0);
 }
 
 #[test]

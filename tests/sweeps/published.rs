@@ -1,31 +1,80 @@
-//! The results in `experiments/results` are what today's engine gives.
+//! The published claims, and every interval in `docs/replication.md`, are what today's report makes of
+//! the rows in `experiments/results`.
 
-use crate::support::{morphevo, repository, rows, succeed};
-use std::collections::BTreeMap;
-use std::path::Path;
+use crate::support::{repository, rows};
+use morphevo::sweep::SweepFolder;
+use morphevo::{Catalog, report};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
-fn table(path: &Path) -> Vec<BTreeMap<String, String>> {
-    rows(&std::fs::read_to_string(path).unwrap())
+type Row = BTreeMap<String, String>;
+
+const STUDIES: [&str; 3] = ["locomotion", "locomotion-as-published", "gathering"];
+const CONTROLS: [&str; 3] = ["locomotion/controls", "gathering/noise", "gathering/noise-long"];
+const CHANGES: [&str; 2] = ["Change (%)", "Change as picked (%)"];
+
+/// The rows of some tables of a report on a published folder.
+fn recomputed(study: &str, tables: &[&str]) -> Vec<Row> {
+    let (catalog, folder) = (Catalog::builtin(), tempfile::tempdir().unwrap());
+    for file in ["design.toml", "runs.csv"] {
+        let published = repository(&format!("experiments/results/{study}/{file}"));
+        fs::copy(published, folder.path().join(file)).unwrap();
+    }
+    let plan = SweepFolder::read(&catalog, folder.path()).unwrap();
+    assert_eq!(report::write(&catalog, &plan, "morphevo", &|| {}).unwrap().done, plan.runs.len());
+    let table =
+        |name: &&str| fs::read_to_string(folder.path().join(format!("report/tables/{name}.csv")));
+    tables.iter().flat_map(table).flat_map(|text| rows(&text)).collect()
 }
 
-/// Runs the command of a study's last row, and compares the rows.
-fn repeat_last_row(study: &str) {
-    let published = table(&repository("experiments/results").join(study).join("runs.csv"));
-    let row = published.iter().rfind(|row| row["state"] == "done").unwrap();
-    let (folder, words) = (tempfile::tempdir().unwrap(), shlex::split(&row["command"]).unwrap());
-    succeed(morphevo(folder.path(), &[]).args(&words[1..]).args(["--out", "again"]));
-    succeed(&mut morphevo(folder.path(), &["report", "again"]));
-    let again = table(&folder.path().join("again/report/runs.csv")).remove(0);
-    assert!(again.contains_key("best_score") && again.contains_key("fresh_score"));
-    for (column, value) in
-        again.iter().filter(|(column, _)| *column != "folder" && row.contains_key(*column))
-    {
-        assert_eq!(value, &row[column], "{study}: {column}");
+/// A change as the page writes it, such as `-20% (-29 to -12)`.
+fn spelt(row: &Row, column: &str) -> Option<String> {
+    let whole =
+        |end: &str| Some(row.get(&format!("{column}{end}"))?.parse::<f64>().ok()?.round() + 0.0);
+    Some(format!("{}% ({} to {})", whole("")?, whole(", low")?, whole(", high")?))
+}
+
+fn page() -> String {
+    fs::read_to_string(repository("docs/replication.md")).unwrap()
+}
+
+#[test]
+fn the_published_claims_follow_from_the_rows_and_the_page_gives_each_verdict() {
+    let page = page().to_lowercase().replace("**", "");
+    for study in STUDIES {
+        let stored = repository(&format!("experiments/results/{study}/claims.csv"));
+        let (stored, claims) =
+            (rows(&fs::read_to_string(stored).unwrap()), recomputed(study, &["claims"]));
+        assert!(claims.len() > 10 && claims.len() == stored.len(), "{study}");
+        for (claim, stored) in claims.iter().zip(&stored) {
+            for (column, value) in claim.iter().filter(|(column, _)| *column != "Measure") {
+                assert_eq!(value, &stored[column], "{study}: {}: {column}", claim["Claim"]);
+            }
+            let mut cells =
+                Vec::from_iter(CHANGES.iter().filter_map(|column| spelt(claim, column)));
+            cells.push(claim["Verdict"].clone());
+            let has_all =
+                |line: &str| cells.iter().all(|cell| line.contains(&format!("| {cell} |")));
+            assert!(
+                claim["Verdict"].is_empty() || page.lines().any(has_all),
+                "no row has {cells:?}"
+            );
+        }
     }
 }
 
 #[test]
-#[ignore = "it repeats whole runs of the first paper"]
-fn a_published_row_is_repeated_by_its_command() {
-    ["locomotion", "locomotion-as-published"].into_iter().for_each(repeat_last_row);
+fn every_interval_on_the_page_is_one_that_a_report_gives() {
+    let tables = |study| recomputed(study, &["claims", "effects", "arrow-of-complexity"]);
+    let rows: Vec<Row> = STUDIES.into_iter().chain(CONTROLS).flat_map(tables).collect();
+    let known: BTreeSet<String> =
+        rows.iter().flat_map(|row| CHANGES.map(|column| spelt(row, column))).flatten().collect();
+    let page = page();
+    let interval = |(place, _): (usize, &str)| {
+        let start = page[..place].rfind([' ', '\n']).unwrap() + 1;
+        &page[start..=place + page[place..].find(')').unwrap()]
+    };
+    let stated: Vec<&str> = page.match_indices("% (").map(interval).collect();
+    let unknown = Vec::from_iter(stated.iter().filter(|&&one| !known.contains(one)));
+    assert!(stated.len() > 50 && unknown.is_empty(), "{unknown:?}");
 }

@@ -127,13 +127,13 @@ fn an_interaction_needs_two_seeds_and_more_than_rounding() {
 /// Makes a value with a mean of 1 from a standard normal one.
 type Shape = fn(f64) -> f64;
 
-/// In how many percent of simulated sweeps each 95% interval holds the truth: that of the
+/// How many percent of the 95% intervals of simulated sweeps hold the truth: those of the
 /// baseline's mean, of the difference and of the change. The baseline's mean is 10, and the treated
 /// mean 8. Runs with one seed are correlated by `pairing`, and the treated side has `lost` fewer.
 fn coverage(runs: usize, lost: usize, pairing: f64, shape: Shape) -> [f64; 3] {
     const SWEEPS: u32 = 6000;
     let mut random = Random::stream(1, "coverage", runs as u64, lost as u64);
-    let mut hits = [0.0; 3];
+    let mut counts = [(0.0, 0.0); 3];
     for _ in 0..SWEEPS {
         let seed = |_| {
             let (shared, own) = (random.normal(), random.normal());
@@ -145,12 +145,14 @@ fn coverage(runs: usize, lost: usize, pairing: f64, shape: Shape) -> [f64; 3] {
         let shift = stats::shift(&baseline, &treated, 0.95);
         let intervals =
             [stats::mean_interval(&baseline, 0.95), shift.interval, shift.change_interval];
-        for ((hits, [low, high]), truth) in hits.iter_mut().zip(intervals).zip([10.0, -2.0, -20.0])
+        for (((hits, given), [low, high]), truth) in
+            counts.iter_mut().zip(intervals).zip([10.0, -2.0, -20.0])
         {
             *hits += f64::from(low <= truth && truth <= high);
+            *given += f64::from(low.is_finite());
         }
     }
-    hits.map(|hits| 100.0 * hits / f64::from(SWEEPS))
+    counts.map(|(hits, given)| 100.0 * hits / given)
 }
 
 #[test]

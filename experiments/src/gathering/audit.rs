@@ -6,9 +6,13 @@ use crate::study::{Finding, Trial};
 use morphevo_engine::lanes::InstructionSet;
 use morphevo_engine::planar::{self, Arena, Controller, Ending, Gripping, State, World};
 use rayon::prelude::*;
+use std::ops::Range;
 
-/// How many fresh layouts are scored at each step length.
+/// How many fresh layouts are scored.
 const LAYOUTS: u32 = 32;
+/// The finer step is most of an audit's time, so it takes the layouts in rounds, and stops when the
+/// team clearly keeps its score. Only all of them can flag it.
+const FINE_ROUNDS: [Range<u32>; 4] = [0..8, 8..16, 16..24, 24..LAYOUTS];
 /// How many of them are watched step by step, which costs several times as much.
 const WATCHED_LAYOUTS: u32 = 4;
 /// A loss below this share of the full score is of no interest: about one small block.
@@ -19,7 +23,15 @@ const PENETRATION_LIMIT: f64 = 0.5;
 const TOO_FAST: f64 = 1.1;
 
 pub(super) fn audit(study: &Gathering, controller: &Controller) -> Vec<Finding> {
-    let [coarse, fine] = [1, REFINEMENT].map(|factor| scores(study, controller, factor));
+    let coarse = Sample::of(&scores(study, controller, 1, 0..LAYOUTS));
+    let mut fine_scores = Vec::new();
+    for layouts in FINE_ROUNDS {
+        fine_scores.extend(scores(study, controller, REFINEMENT, layouts));
+        if Sample::of(&fine_scores).clearly_keeps(&coarse, KEPT_WHEN_REFINED) {
+            break;
+        }
+    }
+    let fine = Sample::of(&fine_scores);
     let negligible = NEGLIGIBLE_LOSS * study.full_score();
     let needs_step = fine.falls_short_of(&coarse, KEPT_WHEN_REFINED, negligible);
 
@@ -36,6 +48,7 @@ pub(super) fn audit(study: &Gathering, controller: &Controller) -> Vec<Finding> 
             fine.mean,
             needs_step.then_some("the team needs the coarse step: a finer one loses over a fifth"),
         ),
+        Finding::new("fine_step_layouts", fine_scores.len() as f64, None),
         Finding::new(
             "worst_penetration_mm",
             strain.penetration * 1000.0,
@@ -46,13 +59,18 @@ pub(super) fn audit(study: &Gathering, controller: &Controller) -> Vec<Finding> 
 }
 
 /// The scores on fresh layouts, with each step cut into `factor` steps.
-fn scores(study: &Gathering, controller: &Controller, factor: u32) -> Sample {
+fn scores(
+    study: &Gathering,
+    controller: &Controller,
+    factor: u32,
+    layouts: Range<u32>,
+) -> Vec<f64> {
     let trial = |index| planar::Trial { controller, layout: study.layout(Trial::fresh(index)) };
-    let trials: Vec<planar::Trial> = (0..LAYOUTS).map(trial).collect();
+    let trials: Vec<planar::Trial> = layouts.map(trial).collect();
     let score = |end: Ending| study.score(Ending { steps: end.steps.div_ceil(factor), ..end });
     let endings =
         planar::simulate(&refine(&study.arena, factor), &trials, InstructionSet::default());
-    Sample::of(&endings.into_iter().flatten().map(score).collect::<Vec<_>>())
+    endings.into_iter().flatten().map(score).collect()
 }
 
 /// The same world in shorter steps. Robots sense and decide in each, so they react sooner too.

@@ -114,14 +114,19 @@ fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
         measure += &format!(", {}", window.name().to_lowercase());
     }
     let one = &judged.overall;
-    let observed = match one.shift.change.round() {
-        change if change.is_nan() => String::new(),
-        0.0 => format!("within 1% {}", claim.treated),
-        change @ ..0.0 => format!("{}% lower {}", -change, claim.treated),
-        change => format!("{change}% higher {}", claim.treated),
-    };
+    let observed = [(Some(&judged), ""), (picked.as_ref(), ", as picked")].into_iter().find_map(
+        |(judged, when)| {
+            let size = match judged?.overall.shift.change.round() {
+                change if change.is_nan() => return None,
+                0.0 => "within 1%".to_owned(),
+                change @ ..0.0 => format!("{}% lower", -change),
+                change => format!("{change}% higher"),
+            };
+            Some(format!("{size} {}{when}", claim.treated))
+        },
+    );
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
-    for part in judged.parts.iter().filter(|_| judged.parts.len() > 1 && !observed.is_empty()) {
+    for part in judged.parts.iter().filter(|_| judged.parts.len() > 1 && one.pairs > 0) {
         *tally.entry(part.verdict).or_default() += 1;
     }
     let tally = tally.iter().map(|(verdict, count)| format!("{count} {}", verdict.name()));
@@ -129,7 +134,7 @@ fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
         ("Claim", Entry::text(&claim.text)),
         ("Measure", Entry::Text(measure)),
         ("Verdict", Entry::Strong(judged.verdict(claim.expected).into())),
-        ("Observed", Entry::Text(observed)),
+        ("Observed", Entry::Text(observed.unwrap_or_default())),
         ("Change (%)", tables::change(one)),
         (
             "Change as picked (%)",
@@ -159,7 +164,11 @@ pub fn table(results: &Results) -> Option<Item> {
         tables::margin(results),
     );
     let claims = results.paper.claims.iter().filter(|_| results.plan.design.runs > 1);
-    let sheet = Sheet::from_rows(claims.filter_map(|claim| row(results, claim)));
+    let mut rows = Vec::from_iter(claims.filter_map(|claim| row(results, claim)));
+    if rows.iter().flat_map(|row| row.last()).all(|(_, parts)| parts.display().is_empty()) {
+        rows.iter_mut().for_each(|row| row.truncate(row.len() - 1));
+    }
+    let sheet = Sheet::from_rows(rows);
     let title = format!("The claims of {}", results.paper.citation);
     (!sheet.rows.is_empty())
         .then(|| Item::Table(Caption::new("claims", &title, text.trim()), sheet))

@@ -13,6 +13,9 @@ const PANEL_LIMIT: usize = 18;
 const BAND_LIMIT: usize = 4;
 /// Longer curves are thinned to about this many points, which is finer than print.
 const POINT_LIMIT: usize = 250;
+/// The interval of a change is drawn this many points to each side at most. Where a baseline is
+/// barely above zero it is vast, and would flatten all the others.
+const REACH_LIMIT: f64 = 200.0;
 
 /// A key for each arm; a lone arm's is `otherwise`.
 pub fn arm_keys(results: &Results, key: fn(String, Style) -> Key, otherwise: &str) -> Vec<Key> {
@@ -223,10 +226,10 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
         panel.marks = vec![Mark::Band(outline, neutral), Mark::Rule(ends.map(|end| (0.0, end)))];
         for (row, one) in (0..).map(f64::from).zip(&effects.comparisons) {
             let style = if one.verdict.differs() { shown } else { open };
-            panel
-                .marks
-                .push(Mark::Interval(one.shift.change_interval.map(|end| (end, row)), style));
-            panel.marks.push(Mark::Markers(vec![(one.shift.change, row)], style));
+            let change = one.shift.change;
+            let drawn = |end: f64| (change + (end - change).clamp(-REACH_LIMIT, REACH_LIMIT), row);
+            panel.marks.push(Mark::Interval(one.shift.change_interval.map(drawn), style));
+            panel.marks.push(Mark::Markers(vec![(change, row)], style));
         }
         panel
     };
@@ -244,8 +247,8 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
     };
     let treated = if results.arms.len() == 2 { &results.arms[1].name } else { "Each treatment" };
     let text = format!(
-        "{treated} against {}, with {} intervals, which are not corrected for their number. A change has no \
-         interval if the baseline's own holds zero.",
+        "{treated} against {}, with {} intervals, which are not corrected for their number. They are cut \
+         {REACH_LIMIT} points from the change, and there is none if the baseline's own holds zero.",
         results.arms[0].name,
         percent(results.confidence())
     );

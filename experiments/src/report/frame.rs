@@ -249,9 +249,12 @@ fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
             tables::margin(results),
         )));
     }
-    items.push(Item::Paragraph(
-        "Each row of runs.csv ends with a command that repeats its run. The first is:".into(),
-    ));
+    items.push(Item::Paragraph(format!(
+        "This report is by morphevo {}, with version {} of the study's model. Each row of runs.csv has its \
+         run's version, and ends with a command that repeats the run under that version. The first is:",
+        env!("CARGO_PKG_VERSION"),
+        results.model_version
+    )));
     items.push(Item::Command(results.records[0].command.clone()));
     Ok(items)
 }

@@ -22,6 +22,8 @@ impl Finding {
 pub(crate) const REFINEMENT: u32 = 4;
 /// The share of its score that a robot must keep at the finer step.
 pub(crate) const KEPT_WHEN_REFINED: f64 = 0.8;
+/// The standard error, as a share of the score, at which a mean is known well enough.
+const PRECISION: f64 = 0.03;
 
 /// The scores of the trials that did not diverge.
 pub(crate) struct Sample {
@@ -43,6 +45,13 @@ impl Sample {
 
     pub fn exactly(score: f64) -> Self {
         Self { mean: score, deviation: 0.0, error: 0.0 }
+    }
+
+    /// Whether more trials would tell nothing new: its mean is known to [`PRECISION`], and is over
+    /// the share `kept` of the score `before` by three standard errors.
+    pub fn clearly_keeps(&self, before: &Self, kept: f64) -> bool {
+        let (size, noise) = (before.mean.abs(), 3.0 * libm::hypot(before.error, self.error));
+        self.error <= PRECISION * size && before.mean - self.mean + noise <= size * (1.0 - kept)
     }
 
     /// Whether it has under the share `kept` of the score `before`. Trials are chaotic, so a loss
