@@ -2,6 +2,7 @@
 
 use crate::trials::{measure, value};
 use crate::{BUGGY, evolved, parse, study};
+use morphevo::engine::articulated::{Probes, Readings, Simulation, Trial, simulate};
 use morphevo::locomotion::{BodyShape, Design, Task};
 use morphevo::study::Outcome;
 use std::f64::consts::TAU;
@@ -110,4 +111,24 @@ fn bodies_have_the_shapes_that_can_be_counted_on_squared_paper() {
     assert_eq!(shape(arms), [2.0 / 4.0, 3.0 / 4.0, 0.0, 1.0, 1.0 / 6.0, 2.0 / 5.0]);
     let hammer = "\t0 H A 1\n\t\t0 F B 0\n\t\t\t0 F C 0\n\t\t\t1 I D 0\n\t\t\t2 I E 3\n";
     assert_eq!(shape(hammer), [3.0 / 4.0, 1.0 / 4.0, 1.0, 6.0 / 12.0, 3.0 / 4.0, 1.0]);
+}
+
+#[test]
+fn probes_change_no_motion_and_read_nothing_unless_asked_for() {
+    let study = study(|_| {});
+    let robot = study.assemble(evolved("r015"));
+    let plain = Trial::new(robot.model());
+    let distance_to = Some([1.0, 2.0].into());
+    let probed = Trial {
+        probes: Probes { distance_to, work: true, path_length: true, turn: true },
+        ..plain
+    };
+    let (world, physics) = (study.environment(), study.physics());
+    let mut endings = simulate(&[plain, probed], world, physics, 400, Default::default());
+    let [probed, plain] = [(); 2].map(|()| endings.pop().unwrap().unwrap().last);
+    assert!(plain.poses == probed.poses && plain.readings == Readings::default());
+
+    let mut simulation = Simulation::new(&Trial::new(robot.model()), world, physics);
+    (0..400).for_each(|_| simulation.step().unwrap());
+    assert!((probed.readings.work / simulation.strain().motor_work - 1.0).abs() < 1e-6);
 }

@@ -1,10 +1,11 @@
 //! Trials whose motors are commanded from outside, a tick at a time.
 
-use super::components::{Root, Turn, Whole};
+use super::components::{Turn, Whole};
 use super::pack::Pack;
 use super::rig::Rig;
-use super::schedule::{Progress, advance};
+use super::schedule::{Progress, advance, step_to};
 use super::step::place;
+use super::view::View;
 use super::{Diverged, Ending, Environment, Model, Moment, Physics, Trial, cost};
 use crate::lanes::{InstructionSet, Kernel, Lanes, copy_lane, dispatch};
 use glam::DVec3;
@@ -171,17 +172,12 @@ struct DrivenPack<L: Lanes> {
 impl<L: Lanes> DrivenPack<L> {
     /// Takes a new pack to its first tick, in the lanes whose trials are new.
     fn begin(&mut self, is_new: &[bool]) {
-        let lanes = || (0..is_new.len()).filter(|&lane| is_new[lane]);
+        let lanes: Vec<usize> = (0..is_new.len()).filter(|&lane| is_new[lane]).collect();
         self.pack.systems.controllers.is_driven = true;
-        for lane in lanes() {
-            self.progress[lane].settle(&mut self.pack, lane, None);
-            self.look(lane);
-        }
-        self.pack.advance_to(1);
-        for lane in lanes() {
-            self.progress[lane].after_steps(&mut self.pack, lane);
-            self.look(lane);
-        }
+        lanes.iter().for_each(|&lane| self.progress[lane].settle(&mut self.pack, lane));
+        self.look(&lanes);
+        step_to(&mut self.pack, &mut self.progress, 1, |lane| is_new[lane]);
+        self.look(&lanes);
     }
 
     /// Puts a lane's trial back as it stood in the `old` pack.
@@ -196,22 +192,22 @@ impl<L: Lanes> DrivenPack<L> {
         });
     }
 
-    /// Updates a lane's observation.
-    fn look(&mut self, lane: usize) {
-        let (pack, model, seen) = (&self.pack, &self.models[lane], &mut self.observations[lane]);
-        if pack.divergence(lane).is_some() {
-            return;
+    /// Updates some lanes' observations.
+    fn look(&mut self, lanes: &[usize]) {
+        let (pack, view) = (&self.pack, View::new(&self.pack));
+        for &lane in lanes.iter().filter(|&&lane| pack.divergence(lane).is_none()) {
+            let (model, seen) = (&self.models[lane], &mut self.observations[lane]);
+            // Adding 0 clears the sign of a zero, which lane-mates can flip.
+            let number = |numbers: &L| numbers.lane(lane) + 0.0;
+            let turns = &view.turns[1..model.bodies.len()];
+            let inputs = &pack.systems.controllers.networks.inputs()[..model.brain.inputs];
+            refill(&mut seen.sensors, inputs.iter().map(number));
+            refill(&mut seen.joint_angles, turns.iter().map(|turn| number(&turn.angle)));
+            refill(&mut seen.joint_speeds, turns.iter().map(|turn| number(&turn.speed)));
+            seen.velocity = DVec3::from(view.whole[0].velocity.lane(lane)) + 0.0;
+            seen.spin = DVec3::from(view.root[0].twist.angular.lane(lane)) + 0.0;
+            view.update(&mut seen.moment, lane);
         }
-        // Adding 0 clears the sign of a zero, which lane-mates can flip.
-        let number = |numbers: &L| numbers.lane(lane) + 0.0;
-        let turns = &pack.column::<Turn<L>>()[1..model.bodies.len()];
-        let inputs = &pack.systems.controllers.networks.inputs()[..model.brain.inputs];
-        refill(&mut seen.sensors, inputs.iter().map(number));
-        refill(&mut seen.joint_angles, turns.iter().map(|turn| number(&turn.angle)));
-        refill(&mut seen.joint_speeds, turns.iter().map(|turn| number(&turn.speed)));
-        seen.velocity = DVec3::from(pack.column::<Whole<L>>()[0].velocity.lane(lane)) + 0.0;
-        seen.spin = DVec3::from(pack.column::<Root<L>>()[0].twist.angular.lane(lane)) + 0.0;
-        seen.moment = pack.moment(lane);
     }
 
     fn running(&self) -> Vec<usize> {
@@ -223,7 +219,7 @@ impl<L: Lanes> DrivenPack<L> {
         running.retain(|&lane| {
             let has_ended = self.progress[lane].ending.is_some();
             if has_ended {
-                self.look(lane);
+                self.look(&[lane]);
             }
             !has_ended
         });
@@ -269,18 +265,17 @@ impl<L: Lanes> Driven for DrivenPack<L> {
             for &lane in &running {
                 let outputs = outputs[self.robots[lane]];
                 systems.controllers.drive(columns, lane, outputs, tick, &systems.constants);
+                self.progress[lane].check_commands(columns.turns, lane);
             }
         });
-        for &lane in &running {
-            self.progress[lane].after_commands(&mut self.pack, lane);
-        }
+        running.iter().for_each(|&lane| self.progress[lane].settle(&mut self.pack, lane));
         let end = self.pack.steps + self.pack.systems.constants.control_period;
         self.see_off(&mut running);
         while self.pack.steps < end && !running.is_empty() {
             advance(&mut self.pack, &mut self.progress, end);
             self.see_off(&mut running);
         }
-        running.into_iter().for_each(|lane| self.look(lane));
+        self.look(&running);
     }
 
     fn observe(&self, lane: usize) -> &Observation {

@@ -40,6 +40,7 @@ mod step;
 mod strain;
 mod trial;
 mod tripwires;
+mod view;
 
 pub use batch::{Batch, Observation};
 pub use environment::{Environment, FrictionModel, Light, Obstacle, Physics};
@@ -94,7 +95,7 @@ impl Kernel for PackRun<'_> {
         let mut pack = Pack::<L>::new(self.trials, self.environment, self.physics);
         let mut lanes: Vec<Progress> =
             self.trials.iter().map(|trial| Progress::new(trial, self.steps)).collect();
-        lanes.iter_mut().enumerate().for_each(|(lane, it)| it.settle(&mut pack, lane, None));
+        lanes.iter_mut().enumerate().for_each(|(lane, it)| it.settle(&mut pack, lane));
         while schedule::advance(&mut pack, &mut lanes, self.steps) {}
         lanes.into_iter().filter_map(|progress| progress.ending).collect()
     }

@@ -10,11 +10,15 @@ use super::probes::Probing;
 use super::rig::{self, Axes, Rig, RiggedBody};
 use super::solver::Solver;
 use super::step::{Constants, Systems, place};
-use super::{Diverged, Environment, Moment, Physics, Pose, Trial};
-use crate::lanes::{Lanes, Mask, Quat, fields_mut, read_lane, write_lane};
+use super::view::View;
+use super::{Diverged, Environment, Moment, Physics, Trial};
+use crate::lanes::{Lanes, Mask, fields_mut, write_lane};
 use bytemuck::{Pod, Zeroable};
 use glam::{DQuat, DVec3};
 use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, World};
+
+/// Looks at the columns after a step, given its number, and says whether to stop there.
+pub(super) type Halt<'a, L> = &'a mut dyn FnMut(&Columns<L>, u32) -> bool;
 
 pub(super) struct Pack<L: Lanes> {
     world: World,
@@ -22,7 +26,7 @@ pub(super) struct Pack<L: Lanes> {
     /// The number of steps taken.
     pub steps: u32,
     /// Each lane's bodies' own frames, in its model.
-    axes: Vec<Vec<Axes>>,
+    pub axes: Vec<Vec<Axes>>,
     divergences: Vec<Option<Diverged>>,
 }
 
@@ -98,6 +102,11 @@ impl<L: Lanes> Pack<L> {
 
     /// Steps until `end` steps have been taken, or every trial has diverged.
     pub fn advance_to(&mut self, end: u32) {
+        self.advance_until(end, None);
+    }
+
+    /// The same, but it stops early after a step at which `halts` says so.
+    pub fn advance_until(&mut self, mut end: u32, mut halts: Option<Halt<L>>) {
         let (first, mut divergences) = (self.steps, std::mem::take(&mut self.divergences));
         self.with_columns(|columns, systems| {
             system!(for step in first..end {
@@ -110,6 +119,10 @@ impl<L: Lanes> Pack<L> {
                         Some(Diverged { step: step + systems.controllers.head_start(lane) });
                 }
                 columns.root.is_live &= is_sound;
+                if halts.as_mut().is_some_and(|halts| halts(columns, step)) {
+                    end = step + 1;
+                    break;
+                }
             })
         });
         (self.steps, self.divergences) = (first.max(end), divergences);
@@ -124,36 +137,13 @@ impl<L: Lanes> Pack<L> {
         self.steps + self.systems.controllers.head_start(lane)
     }
 
-    /// Whether the last step ended in a tick of the brains.
-    pub fn has_just_ticked(&self) -> bool {
-        self.steps > 0 && (self.steps - 1).is_multiple_of(self.systems.constants.control_period)
-    }
-
     /// Spends no more work on a lane's contacts. Its state means nothing from now on.
     pub fn retire(&mut self, lane: usize) {
         column_mut::<Root<L>>(&self.world)[0].is_live.set_lane(lane, false);
     }
 
-    pub fn root_rotation(&self, lane: usize) -> DQuat {
-        read_lane::<L, _, Quat<f32>>(&self.column::<Whole<L>>()[0].rotation, lane).into()
-    }
-
     pub fn moment(&self, lane: usize) -> Moment {
-        let origin = DVec3::from(self.column::<Root<L>>()[0].origin.lane(lane));
-        let pose = |(placement, axes): (&Placement<L>, &Axes)| {
-            let Placement::<f32> { frame, .. } = read_lane::<L, _, _>(placement, lane);
-            let rotation = DQuat::from(frame.rotation).normalize() * axes.rotation.inverse();
-            Pose {
-                rotation,
-                translation: origin + DVec3::from(frame.position) - rotation * axes.origin,
-            }
-        };
-        let steps = self.steps_of(lane);
-        Moment {
-            poses: self.column::<Placement<L>>().iter().zip(&self.axes[lane]).map(pose).collect(),
-            steps,
-            readings: self.systems.probing.readings(lane, steps),
-        }
+        View::new(self).moment(lane)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Conditions on which a task has a trial end early. What that means for the score is the task's
 //! to say.
 
-use super::components::{Root, Turn};
-use super::pack::Pack;
+use super::components::{Root, Turn, Whole};
+use super::view::View;
 use super::{Body, Control, Simulation, Trial};
-use crate::lanes::Lanes;
-use glam::DVec3;
+use crate::lanes::{Lanes, Quat, read_lane};
+use glam::{DQuat, DVec3};
 use std::collections::VecDeque;
 
 /// When to end a trial early. By default, never.
@@ -79,29 +79,42 @@ impl TripwireMonitor {
 
     /// Call it once after each step of the trial's simulation.
     pub fn check(&mut self, simulation: &Simulation) -> Option<Trip> {
-        let pack = simulation.pack();
-        self.after_step(pack, 0).or_else(|| self.after_commands(pack, 0))
+        let (pack, step) = (simulation.pack(), simulation.steps().wrapping_sub(1));
+        let View { whole, root, turns, .. } = &View::new(pack);
+        let has_ticked = step.is_multiple_of(pack.systems.constants.control_period);
+        let jolt = self.after_step(&whole[0], &root[0], 0);
+        jolt.or_else(|| has_ticked.then(|| self.after_commands(turns, 0))?)
     }
 
-    pub(super) fn after_step<L: Lanes>(&mut self, pack: &Pack<L>, lane: usize) -> Option<Trip> {
+    pub(super) fn after_step<L: Lanes>(
+        &mut self,
+        whole: &Whole<L>,
+        root: &Root<L>,
+        lane: usize,
+    ) -> Option<Trip> {
         let limits = [self.wires.velocity_change, self.wires.spin_change];
         if limits == [None; 2] {
             return None;
         }
-        let twist = pack.column::<Root<L>>()[0].twist;
-        let [velocity, spin] = [twist.linear, twist.angular].map(|it| DVec3::from(it.lane(lane)));
-        let motion = [velocity + spin.cross(pack.root_rotation(lane) * self.root_centre), spin];
+        let (twist, rotation): (_, Quat<f32>) =
+            (&root.twist, read_lane::<L, _, _>(&whole.rotation, lane));
+        let [velocity, spin] = [&twist.linear, &twist.angular].map(|it| DVec3::from(it.lane(lane)));
+        let motion = [velocity + spin.cross(DQuat::from(rotation) * self.root_centre), spin];
         let before = std::mem::replace(&mut self.motion, motion);
         let is_over = |index: usize| {
-            limits[index].is_some_and(|limit| motion[index].distance(before[index]) > limit)
+            let change = motion[index].distance_squared(before[index]);
+            limits[index].is_some_and(|limit| change > limit * limit)
         };
         (is_over(0) || is_over(1)).then_some(Trip::Jolt)
     }
 
-    /// Does nothing unless the last step ended in a tick of the brain.
-    pub(super) fn after_commands<L: Lanes>(&mut self, pack: &Pack<L>, lane: usize) -> Option<Trip> {
-        let limit = self.wires.reversals.filter(|_| pack.has_just_ticked())?;
-        let turns = pack.column::<Turn<L>>();
+    /// Call it once for each tick of the brain.
+    pub(super) fn after_commands<L: Lanes>(
+        &mut self,
+        turns: &[Turn<L>],
+        lane: usize,
+    ) -> Option<Trip> {
+        let limit = self.wires.reversals?;
         self.ticks += 1;
         let counts = (self.motors.iter_mut())
             .map(|motor| motor.count(turns[motor.slot].command.lane(lane), self.ticks, limit));

@@ -34,6 +34,8 @@ use rayon::prelude::*;
 pub struct Batch {
     course: Course,
     robots: Vec<Robot>,
+    /// The number that each robot has.
+    motors: Vec<usize>,
     episodes: Vec<Episode>,
     solver: articulated::Batch,
 }
@@ -82,7 +84,9 @@ impl Batch {
         let mut solver = articulated::Batch::new(&trials, environment, physics, *steps, set);
         let episodes: Vec<Episode> = entries.iter().map(Episode::of).collect();
         (0..robots.len()).filter(|&robot| !episodes[robot].fits).for_each(|it| solver.stop(it));
-        Self { course, robots, episodes, solver }
+        let motors =
+            robots.iter().map(|it| it.design().body().count(PartKind::has_motor)).collect();
+        Self { course, robots, motors, episodes, solver }
     }
 
     /// The robots, in the order of their indices.
@@ -92,7 +96,7 @@ impl Batch {
 
     /// The number of a robot's motors, and so of its actions.
     pub fn motors(&self, robot: usize) -> usize {
-        self.robots[robot].design().body().count(PartKind::has_motor)
+        self.motors[robot]
     }
 
     /// The time that a [`step`](Self::step) takes the robots on, in seconds.
