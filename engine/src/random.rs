@@ -3,12 +3,13 @@
 use crate::Fingerprint;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// One stream of random numbers.
 ///
 /// Nothing shares a stream: each use asks for its own by name, so threads, interruptions and
 /// unrelated settings cannot shift the numbers that it sees.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {

@@ -19,9 +19,9 @@ use std::io::Read;
 /// The first bytes of every snapshot.
 pub const MAGIC: &[u8; 8] = b"MORPHEVO";
 /// The version of the layout of the envelope and of all payloads.
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 /// The largest payload that is written or read, in bytes.
-pub const SIZE_LIMIT: usize = 256 << 20;
+pub const SIZE_LIMIT: usize = 2 << 30;
 const HEADER_LENGTH: usize = 32;
 
 /// What a snapshot holds.
@@ -35,6 +35,8 @@ pub enum Kind {
     ArticulatedWorld = 3,
     /// A planar world in mid-trial.
     PlanarWorld = 4,
+    /// One generation of a run's history.
+    Generation = 5,
 }
 
 impl fmt::Display for Kind {
@@ -44,6 +46,7 @@ impl fmt::Display for Kind {
             Self::Trial => "a recorded trial",
             Self::ArticulatedWorld => "a 3D world in mid-trial",
             Self::PlanarWorld => "a 2D world in mid-trial",
+            Self::Generation => "a generation of a run's history",
         })
     }
 }
@@ -85,6 +88,8 @@ pub struct Snapshot {
     pub kind: Kind,
     /// The version of the physics and method that made it. Another version gives other results.
     pub model_version: u32,
+    /// The version of the payload's layout, up to [`FORMAT_VERSION`].
+    pub format_version: u16,
     payload: Vec<u8>,
 }
 
@@ -95,14 +100,14 @@ impl Snapshot {
         model_version: u32,
         content: &impl Serialize,
     ) -> Result<Self, SnapshotError> {
-        Ok(Self { kind, model_version, payload: encode(content)? })
+        Ok(Self { kind, model_version, format_version: FORMAT_VERSION, payload: encode(content)? })
     }
 
     /// The bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(HEADER_LENGTH + self.payload.len());
         bytes.extend(MAGIC);
-        bytes.extend(FORMAT_VERSION.to_le_bytes());
+        bytes.extend(self.format_version.to_le_bytes());
         bytes.extend((self.kind as u16).to_le_bytes());
         bytes.extend(self.model_version.to_le_bytes());
         bytes.extend((self.payload.len() as u64).to_le_bytes());
@@ -112,8 +117,18 @@ impl Snapshot {
         bytes
     }
 
-    /// Reads and checks a snapshot. The header is judged first, so a huge foreign file costs nothing.
+    /// Reads and checks a snapshot that fills `source`.
     pub fn read(mut source: impl Read) -> Result<Self, SnapshotError> {
+        let snapshot = Self::read_next(&mut source)?;
+        match source.read(&mut [0])? {
+            0 => Ok(snapshot),
+            _ => Err(SnapshotError::Damaged("other bytes follow its end".to_owned())),
+        }
+    }
+
+    /// Reads and checks the next of a row of snapshots. The header is judged first, so a huge foreign
+    /// file costs nothing.
+    pub fn read_next(mut source: impl Read) -> Result<Self, SnapshotError> {
         let mut header = Vec::new();
         source.by_ref().take(HEADER_LENGTH as u64).read_to_end(&mut header)?;
         if header.is_empty() {
@@ -132,7 +147,8 @@ impl Snapshot {
         } else if number(8..10) > FORMAT_VERSION.into() {
             return Err(SnapshotError::Newer(number(8..10) as u16));
         }
-        let kind = [Kind::Checkpoint, Kind::Trial, Kind::ArticulatedWorld, Kind::PlanarWorld]
+        use Kind::*;
+        let kind = [Checkpoint, Trial, ArticulatedWorld, PlanarWorld, Generation]
             .into_iter()
             .find(|&kind| kind as u64 == number(10..12))
             .ok_or_else(|| damaged("its kind is unknown"))?;
@@ -142,24 +158,35 @@ impl Snapshot {
         }
 
         let mut payload = Vec::new();
-        source.take(length + 1).read_to_end(&mut payload)?;
+        source.take(length).read_to_end(&mut payload)?;
         if (payload.len() as u64) < length {
             Err(SnapshotError::Truncated)
-        } else if payload.len() as u64 > length {
-            Err(damaged("other bytes follow its end"))
         } else if number(24..28) != u64::from(crc32fast::hash(&payload)) {
             Err(damaged("its content does not match its checksum"))
         } else {
-            Ok(Self { kind, model_version: number(12..16) as u32, payload })
+            let (format_version, model_version) = (number(8..10) as u16, number(12..16) as u32);
+            Ok(Self { kind, model_version, format_version, payload })
         }
     }
 
     /// Decodes the content, which must be of the `expected` kind.
     pub fn content<T: DeserializeOwned>(&self, expected: Kind) -> Result<T, SnapshotError> {
-        if self.kind != expected {
-            return Err(SnapshotError::WrongKind { found: self.kind, expected });
+        decode(self.payload_of(expected)?)
+    }
+
+    /// Decodes as many of the content's first fields as `T` has.
+    pub fn start_of_content<T: DeserializeOwned>(
+        &self,
+        expected: Kind,
+    ) -> Result<T, SnapshotError> {
+        Ok(decode_start(self.payload_of(expected)?)?.0)
+    }
+
+    fn payload_of(&self, expected: Kind) -> Result<&[u8], SnapshotError> {
+        match self.kind {
+            found if found == expected => Ok(&self.payload),
+            found => Err(SnapshotError::WrongKind { found, expected }),
         }
-        decode(&self.payload)
     }
 
     /// Refuses a snapshot from which this model would go on differently.
@@ -183,22 +210,30 @@ pub fn encode(content: &impl Serialize) -> Result<Vec<u8>, SnapshotError> {
 
 /// The inverse of [`encode`].
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SnapshotError> {
+    match decode_start(bytes)? {
+        (content, []) => Ok(content),
+        _ => Err(SnapshotError::Damaged("its content ends early".to_owned())),
+    }
+}
+
+/// Decodes a value from the start of `bytes`, and gives what follows it too.
+pub fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), SnapshotError> {
+    const MIB: usize = 1 << 20;
     // bincode allocates whatever length a string claims, up to its limit, which must be a constant.
     // The limit counts decoded sizes, and a one-byte integer can decode to eight.
-    match bytes.len() {
-        length if length <= SIZE_LIMIT / 256 => decode_within::<T, { SIZE_LIMIT / 32 }>(bytes),
-        length if length <= SIZE_LIMIT / 16 => decode_within::<T, { SIZE_LIMIT / 2 }>(bytes),
-        _ => decode_within::<T, { 8 * SIZE_LIMIT }>(bytes),
+    match bytes.len().div_ceil(MIB) {
+        ..=1 => decode_within::<T, { 8 * MIB }>(bytes),
+        2..=64 => decode_within::<T, { 8 * 64 * MIB }>(bytes),
+        _ => decode_within::<T, { SIZE_LIMIT.saturating_mul(8) }>(bytes),
     }
 }
 
 fn decode_within<T: DeserializeOwned, const LIMIT: usize>(
     bytes: &[u8],
-) -> Result<T, SnapshotError> {
+) -> Result<(T, &[u8]), SnapshotError> {
     let config = bincode::config::standard().with_limit::<LIMIT>();
     match bincode::serde::decode_from_slice(bytes, config) {
-        Ok((content, used)) if used == bytes.len() => Ok(content),
-        Ok(_) => Err(SnapshotError::Damaged("its content ends early".to_owned())),
+        Ok((content, used)) => Ok((content, &bytes[used..])),
         Err(error) => Err(SnapshotError::Damaged(format!("its content is malformed ({error})"))),
     }
 }
@@ -214,7 +249,7 @@ mod tests {
     #[test]
     fn the_layout_is_the_documented_one() {
         let bytes = Snapshot::new(Kind::Trial, 7, &("ab", 300u32, -2i32)).unwrap().to_bytes();
-        assert_eq!(&bytes[..24], b"MORPHEVO\x01\0\x02\0\x07\0\0\0\x07\0\0\0\0\0\0\0");
+        assert_eq!(&bytes[..24], b"MORPHEVO\x02\0\x02\0\x07\0\0\0\x07\0\0\0\0\0\0\0");
         assert_eq!(&bytes[32..], b"\x02ab\xfb\x2c\x01\x03");
         assert_eq!(bytes[24..28], crc32fast::hash(&bytes[32..]).to_le_bytes());
         assert_eq!(bytes[28..32], crc32fast::hash(&bytes[..28]).to_le_bytes());
@@ -244,9 +279,9 @@ mod tests {
 
     #[test]
     fn the_most_compact_content_is_within_its_limit() {
-        let zeros = vec![0u64; SIZE_LIMIT / 256 - 5];
+        let zeros = vec![0u64; (1 << 20) - 5];
         let bytes = encode(&zeros).unwrap();
-        assert_eq!(bytes.len(), SIZE_LIMIT / 256);
+        assert_eq!(bytes.len(), 1 << 20);
         assert_eq!(decode::<Vec<u64>>(&bytes).unwrap(), zeros);
     }
 }

@@ -26,7 +26,12 @@ pub mod viewer;
 
 pub use error::{Error, Result};
 pub use morphevo_engine as engine;
-pub use study::{Catalog, Study};
+pub use settings::Invalid;
+pub use study::{
+    Aims, Catalog, Child, Encoding, Evolution, EvolutionSettings, Experiment, Finding, MapAxis,
+    Measure, Member, Newborn, Outcome, Parents, RobotFile, Search, Study, Summary, Task, Trial,
+    Workload,
+};
 pub use table::{Cell, Table};
 
 /// The manual's examples are tests.

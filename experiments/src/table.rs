@@ -68,9 +68,14 @@ impl Table {
     /// The table as CSV, with numbers in the shortest form that reads back exactly. Text that a
     /// spreadsheet would run as a formula gets a leading apostrophe.
     pub fn to_csv(&self) -> String {
+        self.to_csv_part(true)
+    }
+
+    /// The CSV of its rows, with its header only if they are the first of their file.
+    pub(crate) fn to_csv_part(&self, is_first: bool) -> String {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         let header: Vec<Cell> = self.columns.iter().cloned().map(Cell::Text).collect();
-        for row in std::iter::once(&header).chain(&self.rows) {
+        for row in is_first.then_some(&header).into_iter().chain(&self.rows) {
             writer.write_record(row.iter().map(inert)).expect("writing to memory cannot fail");
         }
         let bytes = writer.into_inner().expect("writing to memory cannot fail");

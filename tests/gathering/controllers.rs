@@ -1,13 +1,13 @@
 //! A controller file reads the same however it was saved, or gets an error with its line.
 
 use crate::setup::*;
-use morphevo::Study;
 use morphevo::engine::planar::Controller;
 use morphevo::study::RobotFile;
+use morphevo::{Encoding, Study};
 
 fn read(text: &str) -> (morphevo::Result<Controller>, Vec<String>) {
     let mut warnings = Vec::new();
-    (study().read_robot(&RobotFile::new("team.json", text), &mut warnings), warnings)
+    (study().encoding().read_robot(&RobotFile::new("team.json", text), &mut warnings), warnings)
 }
 
 #[test]

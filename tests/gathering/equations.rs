@@ -1,6 +1,7 @@
 //! Complexity is the paper's equation 1, and the task score its equation 2.
 
 use crate::setup::*;
+use morphevo::Study;
 use morphevo::engine::planar::{Cone, ConeKind, Ending, Sensor};
 use morphevo::study::Trial;
 use std::f64::consts::PI;
@@ -11,7 +12,7 @@ fn cone(kind: ConeKind, range: f64, field_of_view: f64) -> Sensor {
 
 #[test]
 fn complexity_charges_five_points_each_for_range_and_field_of_view() {
-    let points = |sensors: &[Sensor]| 100.0 * study().neat().body.complexity(sensors);
+    let points = |sensors: &[Sensor]| 100.0 * study().encoding().morphology.complexity(sensors);
     let cases = [
         (Sensor::Ground, 10.0),
         (cone(ConeKind::Infrared, 0.01, PI / 6.0), 0.0),
@@ -40,7 +41,7 @@ fn a_team_that_gathers_all_fifteen_blocks_ends_early_and_is_paid_for_it() {
     let trials = Vec::from_iter((0..8).map(Trial::fresh));
     let outcomes =
         experiment.evaluate(&[reference_file("designed_far_camera")], &trials).unwrap().remove(0);
-    assert_eq!(experiment.measures()[..3], ["gathered_share", "blocks", "steps"]);
+    assert_eq!(experiment.measure_names()[..3], ["gathered_share", "blocks", "steps"]);
     for outcome in &outcomes {
         let [share, blocks, steps] = outcome.measures[..3] else { unreachable!() };
         assert_eq!(blocks == 15.0, steps < 10_000.0);

@@ -22,7 +22,9 @@ fn mean_score(
 fn evolve_past(experiment: &dyn Experiment, bar: f64, margin: f64) -> f64 {
     let mut evolution = experiment.start();
     for generation in 1..=50 {
-        evolution.advance().unwrap();
+        let row = std::collections::BTreeMap::from_iter(evolution.advance().unwrap());
+        assert!(generation == 1 || (row["crossover_share"] - 0.32).abs() < 0.02, "{row:?}");
+        assert!(generation <= 10 || (5.0..=15.0).contains(&row["species"]), "{row:?}");
         let best = evolution.members().remove(0);
         let champion = RobotFile::new("champion.json", evolution.robot(best.id).unwrap());
         let picking = mean_score(experiment, &champion, PICKING);

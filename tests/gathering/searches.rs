@@ -125,7 +125,7 @@ fn settings_that_cannot_go_together_are_refused_by_name() {
         ("robots.top_speed=5", "shorten the time step"),
         ("sensors.camera_range=[5,1]", "`sensors.camera_range`"),
         ("robots.count=1001", "from 1 to 1000"),
-        ("population=1", "from 2 to"),
+        ("population=0", "from 1 to"),
     ] {
         let error = fail(&mut morphevo(
             folder.path(),
@@ -137,9 +137,44 @@ fn settings_that_cannot_go_together_are_refused_by_name() {
 }
 
 #[test]
-fn a_population_of_two_runs() {
+fn populations_of_one_and_two_run() {
+    for size in ["population = 1", "population = 2"] {
+        for cost in ["cost = false", "cost = true"] {
+            let [_, last] = evolve(&[SMALL, size, cost], 10);
+            assert_eq!(last["generation"], 10.0);
+        }
+    }
+}
+
+#[test]
+fn a_generation_too_large_for_memory_is_refused() {
+    let error = config(&["population = 100000\ntrials = 1000"]).experiment().err().unwrap();
+    assert!(error.to_string().contains("100000000 trials a generation; the limit is"), "{error}");
+}
+
+#[test]
+fn a_weaker_cost_removes_fewer_sensors() {
+    let sensors =
+        |strength| drift(&format!("cost = true\ncost_strength = {strength}"))("mean_sensors");
+    let [none, weak, full] = [0.0, 0.3, 1.0].map(sensors);
+    assert!(none > weak && weak > full, "{none} {weak} {full}");
+}
+
+/// Selection and variation are at their defaults; the score is noise so that it is quick.
+#[test]
+fn both_methods_cross_table_ones_share_and_keep_their_species_within_bounds() {
     for cost in ["cost = false", "cost = true"] {
-        let [_, last] = evolve(&[SMALL, "population = 2", cost], 10);
-        assert_eq!(last["generation"], 10.0);
+        let experiment =
+            config(&["trials = 1\nscore.signal = 'noise'", cost]).experiment().unwrap();
+        let (mut evolution, species) = (experiment.start(), &experiment.settings().species);
+        evolution.advance().unwrap();
+        for generation in 2..=60 {
+            let row = BTreeMap::from_iter(evolution.advance().unwrap());
+            let parents = evolution.newborns().iter().map(|it| it.member.lineage.parents.len());
+            let share = mean(parents.map(|count| f64::from(count == 2)));
+            assert!((share - 0.32).abs() < 0.02 && share == row["crossover_share"], "{row:?}");
+            let bounds = species.fewest as f64..=species.most[0] as f64;
+            assert!(generation <= 10 || bounds.contains(&row["species"]), "{row:?}");
+        }
     }
 }

@@ -5,7 +5,7 @@ use morphevo::engine::planar::Controller;
 use morphevo::gathering::{Gathering, Settings};
 use morphevo::settings::{Assignment, Config};
 use morphevo::study::RobotFile;
-use morphevo::{Catalog, Study};
+use morphevo::{Catalog, Encoding, Study};
 use std::path::Path;
 
 /// An arena so small that a short trial gathers something.
@@ -29,7 +29,7 @@ pub fn reference_file(name: &str) -> RobotFile {
 }
 
 pub fn reference_controller(name: &str) -> Controller {
-    study().read_robot(&reference_file(name), &mut Vec::new()).unwrap()
+    study().encoding().read_robot(&reference_file(name), &mut Vec::new()).unwrap()
 }
 
 pub fn table(name: &str) -> Vec<std::collections::BTreeMap<String, String>> {

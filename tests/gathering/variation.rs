@@ -1,27 +1,26 @@
 //! Every operator gives a valid robot, and crossing a genome with itself changes nothing.
 
 use crate::setup::*;
-use morphevo::Study;
 use morphevo::engine::Random;
-use morphevo::engine::evolution::neat::{Innovations, Operator};
+use morphevo::engine::evolution::neat::Operator;
 use morphevo::engine::planar::Sensor;
-use morphevo::gathering::{Gathering, Genome, History};
+use morphevo::gathering::{Gathering, Genome};
 use morphevo::study::{RobotFile, Trial};
+use morphevo::{Encoding, Study};
 use proptest::prelude::*;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 fn operators(study: &Gathering) -> Vec<Operator> {
-    study.neat().variation.rates.iter().map(|&(operator, _)| operator).collect()
+    study.encoding().variation.rates.iter().map(|&(operator, _)| operator).collect()
 }
 
 /// A founder, and what becomes of it after each operator in turn.
 fn lineage(study: &Gathering, seed: u64, steps: &[Operator]) -> Vec<Genome> {
-    let (neat, random) = (study.neat(), &mut Random::stream(seed, "test", 0, 0));
-    let mut innovations = Innovations::after(7);
-    let mut genomes = vec![neat.variation.founder(&neat.body, 2, random)];
+    let (encoding, random) = (study.encoding(), &mut Random::stream(seed, "test", 0, 0));
+    let mut genomes = vec![encoding.variation.founder(&encoding.morphology, 2, random)];
     for &operator in steps {
         let mut genome = genomes[genomes.len() - 1].clone();
-        neat.variation.apply(operator, &neat.body, &mut genome, &mut innovations, random);
+        encoding.variation.apply(operator, &encoding.morphology, &mut genome, random);
         genomes.push(genome);
     }
     genomes
@@ -29,9 +28,12 @@ fn lineage(study: &Gathering, seed: u64, steps: &[Operator]) -> Vec<Genome> {
 
 #[track_caller]
 fn assert_valid(study: &Gathering, genome: &Genome) {
-    assert!(genome.is_valid() && (1..=10).contains(&genome.inputs.len()), "{genome:?}");
+    assert!(
+        study.encoding().is_valid(genome) && (1..=10).contains(&genome.inputs.len()),
+        "{genome:?}"
+    );
     assert!(genome.links.iter().all(|link| link.weight.abs() <= 1.0));
-    let controller = study.develop(genome);
+    let controller = study.encoding().develop(genome);
     controller.check().unwrap();
 
     let as_cone =
@@ -47,8 +49,8 @@ fn assert_valid(study: &Gathering, genome: &Genome) {
     }
     // The reader warns of any range or field of view outside its interval.
     let (file, mut warnings) =
-        (RobotFile::new("child.json", study.write_robot(&controller)), Vec::new());
-    assert_eq!(study.read_robot(&file, &mut warnings).unwrap(), controller);
+        (RobotFile::new("child.json", study.encoding().write_robot(&controller)), Vec::new());
+    assert_eq!(study.encoding().read_robot(&file, &mut warnings).unwrap(), controller);
     assert!(warnings.is_empty(), "{warnings:?}");
 }
 
@@ -85,12 +87,12 @@ proptest! {
         let parent = lineage(&study, seed, &steps).pop().unwrap();
         let child = parent.cross(&parent, &mut Random::stream(seed, "cross", 0, 0));
         let behaviour = |genome| {
-            let mut world = study.world(&study.develop(genome), Trial::fresh(0)).unwrap();
+            let mut world = study.world(&study.encoding().develop(genome), Trial::fresh(0)).unwrap();
             world.advance(50);
             world.state()
         };
         prop_assert_eq!(behaviour(&child), behaviour(&parent));
-        prop_assert_eq!(study.neat().distance(&child, &parent), 0.0);
+        prop_assert_eq!(study.encoding().distance(&child, &parent), Some(0.0));
     }
 }
 
@@ -127,19 +129,16 @@ fn each_operator_changes_what_it_names() {
 #[test]
 fn founders_have_one_sensor_of_each_kind_and_half_their_links_and_mutants_differ() {
     let study = study();
-    let (neat, random) = (study.neat(), &mut Random::stream(1, "test", 0, 0));
-    let founders = neat.founders(&mut History::default());
+    let (encoding, random) = (study.encoding(), &mut Random::stream(1, "test", 0, 0));
+    let founders = Vec::from_iter((0..150).map(|number| encoding.founder(number, random)));
     assert!((mean(founders.iter().map(|genome| genome.links.len() as f64)) - 6.0).abs() < 0.4);
     for founder in &founders {
-        let text = study.write_robot(&study.develop(founder));
+        let text = study.encoding().write_robot(&study.encoding().develop(founder));
         assert!(
             ["ground", "infrared", "ultrasonic", "camera", "colour"]
                 .iter()
                 .all(|kind| text.matches(kind).count() == 1)
         );
-        assert_ne!(
-            &neat.variation.mutant(&neat.body, founder, &mut Innovations::after(7), random),
-            founder
-        );
+        assert_ne!(&encoding.variation.mutant(&encoding.morphology, founder, random), founder);
     }
 }

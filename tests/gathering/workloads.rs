@@ -1,9 +1,9 @@
 //! The full-load case really is one: every sensor is read, and every robot keeps moving.
 
 use crate::setup::mean;
-use morphevo::Study;
 use morphevo::gathering::{Gathering, Settings, workloads};
 use morphevo::study::Trial;
+use morphevo::{Encoding, Study};
 
 #[test]
 fn at_full_load_five_sensors_drive_both_wheels_at_over_half_speed_to_the_last_step() {
@@ -15,9 +15,9 @@ fn at_full_load_five_sensors_drive_both_wheels_at_over_half_speed_to_the_last_st
     };
     settings.grip.enabled = false;
     let study = Gathering::new(settings).unwrap();
-    let controller = study.read_robot(&workload.robots[0], &mut Vec::new()).unwrap();
+    let controller = study.encoding().read_robot(&workload.robots[0], &mut Vec::new()).unwrap();
     // The ground sensor costs 0.1, and each mid-sized cone 0.05.
-    assert!((study.neat().body.complexity(&controller.sensors) - 0.3).abs() < 0.001);
+    assert!((study.encoding().morphology.complexity(&controller.sensors) - 0.3).abs() < 0.001);
     for (from, to) in (1..=5).flat_map(|from| [(from, 6), (from, 7)]) {
         assert!(
             controller

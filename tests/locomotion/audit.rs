@@ -1,7 +1,7 @@
 //! The audit passes honest motion, and flags a solver that has been broken on purpose.
 
 use crate::{BUGGY, evolved, parse, study};
-use morphevo::Study;
+use morphevo::Task;
 use morphevo::locomotion::{Design, PhysicsSettings};
 use morphevo::study::Finding;
 

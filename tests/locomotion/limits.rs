@@ -3,7 +3,7 @@
 use crate::support::{morphevo, rows, succeed};
 use crate::trials::{measure, value};
 use crate::{BUGGY, config, evolved, parse, study};
-use morphevo::Study;
+use morphevo::Task;
 use morphevo::locomotion::{Design, Settings};
 use morphevo::study::{Outcome, Trial};
 

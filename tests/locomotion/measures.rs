@@ -3,7 +3,7 @@
 use crate::trials::{measure, value};
 use crate::{BUGGY, evolved, parse, study};
 use morphevo::engine::articulated::{Probes, Readings, Simulation, Trial, simulate};
-use morphevo::locomotion::{BodyShape, Design, Task};
+use morphevo::locomotion::{BodyShape, Design, Scenario};
 use morphevo::study::Outcome;
 use std::f64::consts::TAU;
 
@@ -78,7 +78,7 @@ fn the_strength_of_the_cost_scales_the_time_lost_and_motion_is_measured_until_th
     let outcome = |cost, strength, seconds| {
         let study = study(|it| {
             (it.cost, it.cost_strength, it.trial_seconds) = (cost, strength, seconds);
-            (it.task, it.lights) = (Task::Chasing, value("[[1, 0, 0.1]]"));
+            (it.task, it.lights) = (Scenario::Chasing, value("[[1, 0, 0.1]]"));
         });
         study.evaluate(&[evolved("r050")]).remove(0)
     };

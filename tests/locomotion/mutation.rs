@@ -5,7 +5,7 @@ use crate::parse;
 use morphevo::engine::Random;
 use morphevo::engine::neural::recurrent::Neuron;
 use morphevo::locomotion::{
-    Body, BodySettings, Design, Encoding, Genome, Motors, PartKind, Robot, Settings,
+    Body, BodySettings, BrainEncoding, Design, Genome, Motors, PartKind, Robot, Settings,
 };
 use std::collections::BTreeSet;
 
@@ -75,7 +75,7 @@ fn founders_add_two_to_ten_parts() {
 
 #[test]
 fn long_lineages_of_every_part_stay_valid_and_survive_saving() {
-    for encoding in [Encoding::Cppn, Encoding::Direct] {
+    for encoding in [BrainEncoding::Cppn, BrainEncoding::Direct] {
         let mut settings = Settings::default();
         settings.body.part_types = PartKind::ALL[2..].to_vec();
         (settings.body.insert_part, settings.body.remove_subtree) = (0.9, 0.1);

@@ -6,7 +6,7 @@ use crate::{config, study};
 use morphevo::engine::neural::recurrent::Neuron;
 use morphevo::locomotion::{Design, Layout, Obstacles, terrain};
 use morphevo::settings::Value;
-use morphevo::{Catalog, Study, study::Trial};
+use morphevo::{Catalog, Task, study::Trial};
 use std::f64::consts::TAU;
 use std::path::Path;
 

@@ -230,7 +230,7 @@ fn export_then_import_gives_the_same_robot_and_score() {
 
 #[test]
 fn mjcf_has_the_terrain_a_servo_for_each_motor_and_names_as_text() {
-    use morphevo::Study;
+    use morphevo::Task;
     let study = study(|it| it.environment = 6);
     let robot = study.assemble(parse(&ROBOT.replace("Hip", "<a&\"b>")).unwrap());
     let xml = study.export(&robot, "mjcf").unwrap();
@@ -243,7 +243,7 @@ fn mjcf_has_the_terrain_a_servo_for_each_motor_and_names_as_text() {
 
 #[test]
 fn mjcf_has_the_round_cone_of_friction_or_says_why_not() {
-    use morphevo::Study;
+    use morphevo::Task;
     use morphevo::locomotion::FrictionShape;
     let xml = |shape| {
         let study = study(|it| it.physics.friction_model = shape);

@@ -2,8 +2,8 @@
 //! and by the worst of its starts.
 
 use crate::{BUGGY, evolved, parse, study};
-use morphevo::Study;
-use morphevo::locomotion::{CostPaidIn, Design, Locomotion, Task};
+use morphevo::Task;
+use morphevo::locomotion::{CostPaidIn, Design, Locomotion, Scenario};
 use morphevo::settings::{Value, toml};
 use morphevo::study::{Outcome, Trial};
 use std::f64::consts::TAU;
@@ -14,7 +14,8 @@ pub fn value<T: Value>(text: &str) -> T {
 }
 
 pub fn measure(outcome: &Outcome, name: &str) -> f64 {
-    outcome.measures[Locomotion::MEASURES.iter().position(|it| *it == name).unwrap()]
+    static STUDY: std::sync::LazyLock<Locomotion> = std::sync::LazyLock::new(|| study(|_| ()));
+    outcome.measures[STUDY.measures().iter().position(|it| it.name == name).unwrap()]
 }
 
 fn run(study: &Locomotion, design: Design, trial: Trial) -> Outcome {
@@ -115,7 +116,8 @@ fn a_robot_that_steers_by_its_light_sensors_chases_better_than_a_blind_one() {
     let blind = BUGGY.replace("\n\n", &format!("\n{eyes}")).replace("100", "2");
     let sighted = format!("{blind}LeftEye 0 Left 0 10\nRightEye 0 Right 0 -10\n");
     let study = study(|it| {
-        (it.task, it.lights, it.trial_seconds) = (Task::Chasing, value("[[0.5, 0.4, 0.04]]"), 8.0);
+        (it.task, it.lights, it.trial_seconds) =
+            (Scenario::Chasing, value("[[0.5, 0.4, 0.04]]"), 8.0);
     });
     let designs = [Design::bare_core(), parse(&blind).unwrap(), parse(&sighted).unwrap()];
     let [still, blind, sighted] =

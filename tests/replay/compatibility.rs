@@ -3,7 +3,7 @@
 //! If one of these fails, a stored type has changed its layout, and users' files would fail too.
 //! Keep a reader for the old layout; do not make the fixtures again.
 
-use crate::support::{fixture, rows};
+use crate::support::{contents, fixture, rows};
 use crate::workbench::{Workbench, assert_says};
 use morphevo::replay::Replay;
 use morphevo::run::Checkpoint;
@@ -23,7 +23,8 @@ fn a_stored_trial_plays_as_it_was_recorded() {
         let bench = with_copy_of(&format!("{study}-trial.snap"));
         let replay = Replay::read(&bench.path("old.snap")).unwrap();
         assert_eq!(format!("{:.3}", replay.evaluation.score), score);
-        assert_eq!(replay.to_bytes().unwrap(), bench.read("old.snap"));
+        // Only the header differs: a trial's layout is the same in format 2.
+        assert_eq!(replay.to_bytes().unwrap()[32..], bench.read("old.snap")[32..]);
 
         bench.succeed(
             "replay old.snap --out a.html --out a.csv --out a.png --stills 1 --size 96x96",
@@ -43,14 +44,13 @@ fn a_stored_checkpoint_gives_up_its_history_its_champions_and_its_genomes() {
         let bench = with_copy_of(&format!("{study}-checkpoint.snap"));
         let checkpoint = Checkpoint::read(&bench.path("old.snap")).unwrap();
         assert_eq!(format!("{:.3}", checkpoint.history.latest("best_score").unwrap()), score);
-        checkpoint.write(&bench.path("again.snap")).unwrap();
-        assert_eq!(bench.read("again.snap"), bench.read("old.snap"));
+        assert_eq!((checkpoint.generation(), checkpoint.history.rows.len()), (3, 3));
 
         let config = morphevo::Catalog::builtin().parse("old.snap".as_ref(), &checkpoint.config);
         let experiment = config.unwrap().experiment().unwrap();
-        let evolution = experiment.resume(&checkpoint.state).unwrap();
-        assert_eq!((evolution.generation(), evolution.members()), (3, checkpoint.survivors));
-        assert_eq!(evolution.save().unwrap(), checkpoint.state);
+        let ids = Vec::from_iter(checkpoint.survivors.iter().map(|member| member.id));
+        let robots = checkpoint.survivor_robots(&*experiment, &ids).unwrap();
+        assert_eq!((robots.len(), &*robots[0]), (4, checkpoint.latest_champion().unwrap().robot));
 
         assert_says(
             &bench.succeed("replay old.snap --generation 1,3"),
@@ -58,4 +58,32 @@ fn a_stored_checkpoint_gives_up_its_history_its_champions_and_its_genomes() {
         );
         assert_says(&bench.succeed("replay old.snap --member 4"), &["Rank 4 of generation 3"]);
     }
+}
+
+/// Both studies' model versions have risen since, so none of these runs can go on.
+#[test]
+fn a_stored_run_or_sweep_is_replayed_and_reported_but_never_changed() {
+    let bench = Workbench::new();
+    let stored = contents(&fixture("snapshots/format-1"));
+    stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
+    for run in ["sweep/runs/cost=true/seed=2", "teams", "stopped"] {
+        let generations = rows(&bench.text(&format!("{run}/generations.csv"))).len();
+        let champions = bench.succeed(&format!("replay {run} --generation all"));
+        assert_eq!(champions.matches("Champion of generation").count(), generations);
+        assert_says(&bench.succeed(&format!("replay {run} --member all")), &["Rank 1 of"]);
+        assert_says(&bench.succeed(&format!("config {run}")), &["population = 3"]);
+        bench.refuse(&format!("replay {run} --id 1"), &["format 1", "--member"]);
+        bench.refuse(
+            &format!("run {run} --set generations=9"),
+            &["model version 1", "nothing was changed"],
+        );
+    }
+    assert_says(&bench.succeed("status sweep"), &["4 done"]);
+    for folder in ["sweep", "teams"] {
+        bench.succeed(&format!("report {folder}"));
+    }
+    let runs = rows(&bench.text("sweep/report/runs.csv"));
+    let history = rows(&bench.text("sweep/runs/cost=true/seed=2/generations.csv"));
+    assert_eq!((runs.len(), &runs[3]["best_score"]), (4, &history[1]["best_score"]));
+    assert!(stored.iter().all(|(path, bytes)| bench.read(path.to_str().unwrap()) == *bytes));
 }

@@ -4,8 +4,13 @@
 mod support;
 
 mod evaluating;
+mod extending;
+mod forged;
+mod formulas;
 mod habits;
+mod individuals;
 mod manual;
+mod record;
 mod refusals;
 mod results;
 #[cfg(unix)]

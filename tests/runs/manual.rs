@@ -1,32 +1,50 @@
 //! The manual matches the product: its settings reference is generated, and its links lead somewhere.
 
 use crate::support::repository;
-use morphevo::Catalog;
-use morphevo::settings::{Config, Entry};
+use morphevo::settings::{Config, Entry, Setting};
+use morphevo::{Catalog, EvolutionSettings};
 use std::fmt::Write;
 
 /// The reference is all of the page from this line on.
 const MARK: &str =
     "<!-- Generated from the settings types: MORPHEVO_BLESS=1 cargo test --test runs manual -->\n";
 
-fn reference(config: &Config) -> String {
-    let mut text = format!(
-        "\n## `{}`\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|\n",
-        config.study()
-    );
-    for Entry { key, doc, range, value, .. } in config.entries() {
+fn table(heading: &str, rows: impl Iterator<Item = (Entry, String)>) -> String {
+    let mut text =
+        format!("\n## {heading}\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|\n");
+    for (Entry { key, doc, range, .. }, default) in rows {
         let range = range.map(|(low, high)| format!("{low} to {high}")).unwrap_or_default();
-        writeln!(text, "| `{key}` | `{value}` | {range} | {} |", doc.replace('|', "\\|")).unwrap();
+        writeln!(text, "| `{key}` | {default} | {range} | {} |", doc.replace('|', "\\|")).unwrap();
     }
     text
+}
+
+/// The settings that all studies share, with each study's defaults, and then each one's own.
+fn reference(studies: &[Config]) -> String {
+    let shared = Vec::from_iter(EvolutionSettings::default().fields().iter().map(Entry::from));
+    let defaults = shared.iter().map(|entry| {
+        let others = studies.iter().filter(|study| study.get(&entry.key) != Some(&entry.value));
+        let others =
+            others.map(|it| format!("; {}: `{}`", it.study(), it.get(&entry.key).unwrap()));
+        (entry.clone(), format!("`{}`{}", entry.value, others.collect::<String>()))
+    });
+    let own = |study: &Config| {
+        let own =
+            study.entries().iter().filter(|it| shared.iter().all(|other| other.key != it.key));
+        table(
+            &format!("`{}`", study.study()),
+            own.map(|it| (it.clone(), format!("`{}`", it.value))),
+        )
+    };
+    table("Every study", defaults) + &studies.iter().map(own).collect::<String>()
 }
 
 #[test]
 fn the_settings_reference_is_up_to_date() {
     let (catalog, path) = (Catalog::builtin(), repository("docs/settings.md"));
     let page = std::fs::read_to_string(&path).unwrap();
-    let references: String =
-        catalog.names().map(|name| reference(&catalog.load(name).unwrap())).collect();
+    let references =
+        reference(&Vec::from_iter(catalog.names().map(|it| catalog.load(it).unwrap())));
     let expected = format!("{}{MARK}{references}", page.split(MARK).next().unwrap());
     if std::env::var_os("MORPHEVO_BLESS").is_some() {
         return std::fs::write(path, expected).unwrap();

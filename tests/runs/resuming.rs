@@ -117,18 +117,35 @@ fn an_interrupt_or_a_termination_saves_the_run_and_says_how_to_go_on() {
 }
 
 #[test]
-fn more_generations_extend_a_finished_run_under_every_kind_of_search() {
-    let searches = ["map-elites", "novelty-and-simplicity", "novelty-with-local-competition"]
-        .map(|search| format!("{LOCOMOTION} --set search={search}"));
-    let direct = format!("{LOCOMOTION} --set brain.encoding=direct");
-    let studies = [LOCOMOTION_WITH_COST, GATHERING, GATHERING_WITH_COST, &direct];
-    for study in studies.into_iter().chain(searches.iter().map(String::as_str)) {
+fn every_search_on_every_study_goes_on_from_a_kill_to_the_same_bytes() {
+    let catalog = morphevo::Catalog::builtin();
+    let pairs =
+        catalog.searches().flat_map(|search| BOTH.map(|it| format!("{it} --set search={search}")));
+    let direct = format!("{LOCOMOTION} --set brain.encoding=direct --set search=cma-es");
+    let comma =
+        format!("{GATHERING_WITH_COST} --set search=novelty --set selection.replacement=comma");
+    let others = [LOCOMOTION_WITH_COST.to_owned(), GATHERING_WITH_COST.to_owned(), direct, comma];
+    for study in pairs.chain(others) {
         let bench = Workbench::new();
-        bench.succeed(&run(study, 3, "extended"));
-        bench.succeed(&run(study, 7, "extended"));
-        bench.succeed(&run(study, 7, "unbroken"));
-        bench.assert_holds("extended", &bench.files("unbroken"));
+        Running::start(&bench, &run(&study, 20_000, "killed")).await_lines(4);
+        let end = generations_saved(&bench, "killed") + 3;
+        bench.succeed(&run(&study, end - 1, "killed"));
+        bench.succeed(&run(&study, end, "killed"));
+        bench.succeed(&run(&study, end, "unbroken"));
+        println!("{study}");
+        bench.assert_holds("killed", &bench.files("unbroken"));
     }
+}
+
+#[test]
+fn a_run_that_is_extended_and_killed_shows_no_results_of_its_earlier_end() {
+    let bench = Workbench::new();
+    bench.succeed(&run(GATHERING, 1, "run"));
+    Running::start(&bench, &run(GATHERING, 20_000, "run")).await_lines(3);
+    for name in ["best.json", "best.snap", "index.html", "population.csv", "pareto.csv"] {
+        assert!(!bench.path("run").join(name).exists(), "{name}");
+    }
+    assert_says(&bench.succeed("replay run --generation 1 --verify"), &["verified"]);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! A user's own study, written against the public API alone: a genome is one number, and its
 //! score is that number plus noise.
 
-use morphevo::engine::evolution::Population;
 use morphevo::engine::{Random, batch};
 use morphevo::paper::{Caption, Claim, Evidence, Exhibit, Expected, Paper, Section};
 use morphevo::settings::{Assignment, Invalid};
-use morphevo::study::{Finding, Offspring, Outcome, RobotFile, Trial};
+use morphevo::study::{
+    Child, Encoding, Finding, Measure, Outcome, Parents, RobotFile, Task, Trial,
+};
 use morphevo::sweep::{self, Design, Plan, SweepFolder, Tally};
 use morphevo::{Catalog, Error, Result, Study};
 use std::marker::PhantomData;
@@ -67,59 +68,15 @@ impl<P: Probe> Toy<P> {
 impl<P: Probe> Study for Toy<P> {
     const NAME: &'static str = "toy";
     const MODEL_VERSION: u32 = 1;
-    const SCORE_LABEL: &'static str = "Height (m)";
-    const MEASURES: &'static [&'static str] = &["gene"];
     type Settings = Settings;
-    type Genome = f64;
-    type Robot = Robot<P::Token>;
-    type Standing = ();
-    type Memory = ();
+    type Task = Self;
+    type Encoding = Self;
 
     fn new(settings: Settings) -> Result<Self, Invalid> {
         match settings.bonus < 0.0 && settings.drift < 0.0 {
             true => Err(Invalid::new(&["bonus"], "`bonus` and `drift` cannot both be negative")),
             false => Ok(Self(settings, PhantomData)),
         }
-    }
-
-    fn breed(&self, population: &Population, _: &mut (), generation: u32) -> Vec<Offspring<f64>> {
-        let child = |index: usize| {
-            let mut random = Random::stream(self.0.seed, "breed", generation.into(), index as u64);
-            let parent =
-                random.choose(population.members()).map(|&one| *population.get::<f64>(one));
-            Offspring { genome: parent.unwrap_or(0.0) + 0.2 * random.normal(), parents: Vec::new() }
-        };
-        (0..self.0.population).map(child).collect()
-    }
-
-    fn develop(&self, gene: &f64) -> Self::Robot {
-        Robot(*gene, Default::default())
-    }
-
-    fn simulate(&self, jobs: &[(&Self::Robot, Trial)]) -> Vec<Outcome> {
-        let pack = |jobs: &[&(&Self::Robot, Trial)]| {
-            P::pack();
-            jobs.iter().map(|(robot, trial)| self.outcome(robot.0, *trial)).collect()
-        };
-        batch::run_in_groups(jobs, 8, |_| 0, pack)
-    }
-
-    fn select(&self, population: &mut Population, _: &mut (), _: u32) {
-        let mut ranked = population.members().to_vec();
-        let score = |entity| population.get::<Outcome>(entity).score;
-        ranked.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
-        population.keep(&ranked[..self.0.population]);
-    }
-
-    fn read_robot(&self, file: &RobotFile, _: &mut Vec<String>) -> Result<Self::Robot> {
-        file.text
-            .parse()
-            .map(|gene| self.develop(&gene))
-            .map_err(|cause| Error::in_file(&file.path, cause))
-    }
-
-    fn write_robot(&self, robot: &Self::Robot) -> String {
-        robot.0.to_string()
     }
 
     fn paper(&self) -> Option<Paper> {
@@ -140,6 +97,62 @@ impl<P: Probe> Study for Toy<P> {
             sections: vec![Section("Heights", vec![figure])],
             ..Paper::default()
         })
+    }
+
+    fn task(&self) -> &Self {
+        self
+    }
+
+    fn encoding(&self) -> &Self {
+        self
+    }
+}
+
+impl<P: Probe> Encoding for Toy<P> {
+    type Genome = f64;
+    type Robot = Robot<P::Token>;
+
+    fn founder(&self, _: usize, random: &mut Random) -> f64 {
+        0.2 * random.normal()
+    }
+
+    fn vary(&self, parents: Parents<f64>, random: &mut Random) -> Child<f64> {
+        Child::Mutant(parents.parent + 0.2 * random.normal())
+    }
+
+    fn develop(&self, gene: &f64) -> Self::Robot {
+        Robot(*gene, Default::default())
+    }
+
+    fn read_robot(&self, file: &RobotFile, _: &mut Vec<String>) -> Result<Self::Robot> {
+        file.text
+            .parse()
+            .map(|gene| self.develop(&gene))
+            .map_err(|cause| Error::in_file(&file.path, cause))
+    }
+
+    fn write_robot(&self, robot: &Self::Robot) -> String {
+        robot.0.to_string()
+    }
+}
+
+impl<P: Probe> Task for Toy<P> {
+    type Robot = Robot<P::Token>;
+
+    fn score_label(&self) -> &str {
+        "Height (m)"
+    }
+
+    fn measures(&self) -> &[Measure] {
+        const { &[Measure::new("gene", "m", "The genome itself")] }
+    }
+
+    fn simulate(&self, jobs: &[(&Self::Robot, Trial)]) -> Vec<Outcome> {
+        let pack = |jobs: &[&(&Self::Robot, Trial)]| {
+            P::pack();
+            jobs.iter().map(|(robot, trial)| self.outcome(robot.0, *trial)).collect()
+        };
+        batch::run_in_groups(jobs, 8, |_| 0, pack)
     }
 
     fn audit(&self, robot: &Self::Robot) -> Vec<Finding> {

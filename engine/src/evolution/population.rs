@@ -1,103 +1,116 @@
 //! The population world: an entity is an individual, and each stage of evolution is a system.
 
-use hecs::{Component, DynamicBundle, Entity, Ref, World};
+use super::{Id, Lineage};
+use hecs::{Component, DynamicBundle, Entity, Query, Ref, World};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// An individual's number in order of birth. It is stable across checkpoints, unlike its entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Id(pub u64);
-
-/// Where an individual came from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lineage {
-    /// The generation of its birth; the founders' is 1.
-    pub born: u32,
-    /// Its parents; a founder has none.
-    pub parents: Vec<Id>,
-}
-
-/// The living individuals. Every one has an [`Id`] and a [`Lineage`]; a study adds the rest.
+/// The living individuals. Every one has an [`Id`] and a [`Lineage`]; systems add the rest.
 ///
-/// hecs promises no query order, so every method that lists individuals does so by [`Id`].
+/// hecs promises no query order, so every method that lists individuals does so oldest first.
 #[derive(Default)]
 pub struct Population {
     world: World,
-    by_id: Vec<Entity>,
-    births: u64,
+    entities: BTreeMap<Id, Entity>,
 }
 
 impl Population {
-    /// An empty population that goes on numbering after `births` individuals.
-    pub fn after_births(births: u64) -> Self {
-        Self { births, ..Self::default() }
-    }
-
-    /// How many individuals were ever born.
-    pub fn births(&self) -> u64 {
-        self.births
-    }
-
-    /// Adds a newborn.
-    pub fn spawn(&mut self, lineage: Lineage, components: impl DynamicBundle) -> Entity {
-        self.births += 1;
-        self.restore(Id(self.births), lineage, components)
-    }
-
-    /// Adds an individual that already has an id. Restore in ascending order of id.
-    pub fn restore(&mut self, id: Id, lineage: Lineage, components: impl DynamicBundle) -> Entity {
+    /// Adds an individual, in place of any with the same id.
+    pub fn spawn(&mut self, id: Id, lineage: Lineage, components: impl DynamicBundle) {
         let entity = self.world.spawn(components);
         self.world.insert(entity, (id, lineage)).expect("the entity was just spawned");
-        self.by_id.push(entity);
-        entity
+        if let Some(twin) = self.entities.insert(id, entity) {
+            self.world.despawn(twin).expect("listed entities are alive");
+        }
     }
 
-    /// The individuals, oldest first.
-    pub fn members(&self) -> &[Entity] {
-        &self.by_id
+    /// The number of individuals.
+    pub fn len(&self) -> usize {
+        self.entities.len()
     }
 
-    /// The individuals that lack component `T`, oldest first.
-    pub fn lacking<T: Component>(&self) -> Vec<Entity> {
-        self.by_id.iter().copied().filter(|&entity| !self.world.satisfies::<&T>(entity)).collect()
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.entities.is_empty()
+    }
+
+    /// Whether an individual is alive.
+    pub fn contains(&self, id: Id) -> bool {
+        self.entities.contains_key(&id)
+    }
+
+    /// Runs a hecs query, and gives what `read` makes of each match.
+    ///
+    /// ```
+    /// # use morphevo_engine::evolution::{Fitness, Id, Lineage, Population};
+    /// let mut population = Population::default();
+    /// population.spawn(Id(1), Lineage { born: 1, parents: vec![] }, (Fitness(0.5),));
+    /// let scores = population.query::<(&Id, &Fitness), _>(|(id, fitness)| (*id, fitness.0));
+    /// assert_eq!(scores, [(Id(1), 0.5)]);
+    /// ```
+    pub fn query<Q: Query, T>(&self, mut read: impl FnMut(Q::Item<'_>) -> T) -> Vec<T> {
+        let mut query = self.world.query::<(&Id, Q)>();
+        let mut matches: Vec<_> = query.iter().collect();
+        matches.sort_unstable_by_key(|(id, _)| **id);
+        matches.into_iter().map(|(_, item)| read(item)).collect()
+    }
+
+    /// Those who match a hecs query. `ids::<()>()` is everyone.
+    pub fn ids<Q: Query>(&self) -> Vec<Id> {
+        self.query::<(&Id, Q), _>(|(id, _)| *id)
+    }
+
+    /// Runs a system that gives a component to each match of a hecs query.
+    pub fn derive<Q: Query, C: Component>(&mut self, mut system: impl FnMut(Q::Item<'_>) -> C) {
+        for (id, component) in self.query::<(&Id, Q), _>(|(id, item)| (*id, system(item))) {
+            self.set(id, component);
+        }
+    }
+
+    /// Runs a costly system on all threads. It gives `Output` to those who have `Input` and lack it.
+    pub fn derive_missing<Input: Component, Output: Component>(
+        &mut self,
+        system: impl Fn(&Input) -> Output + Sync,
+    ) {
+        let ids = self.ids::<hecs::Without<&Input, &Output>>();
+        let outputs: Vec<Output> = ids.par_iter().map(|&id| system(&self.get(id))).collect();
+        ids.into_iter().zip(outputs).for_each(|(id, output)| self.set(id, output));
+    }
+
+    /// An individual's component, if it is alive and has one.
+    pub fn find<T: Component>(&self, id: Id) -> Option<Ref<'_, T>> {
+        self.world.get::<&T>(*self.entities.get(&id)?).ok()
     }
 
     /// An individual's component.
     ///
     /// # Panics
     /// If the individual is dead or lacks the component: the systems ran in the wrong order.
-    pub fn get<T: Component>(&self, entity: Entity) -> Ref<'_, T> {
-        self.world.get::<&T>(entity).unwrap_or_else(|error| panic!("{error}"))
+    pub fn get<T: Component>(&self, id: Id) -> Ref<'_, T> {
+        self.find(id).unwrap_or_else(|| panic!("{id:?} has no {}", std::any::type_name::<T>()))
     }
 
     /// Gives an individual a component, or replaces it.
     ///
     /// # Panics
     /// If the individual is dead.
-    pub fn set<T: Component>(&mut self, entity: Entity, component: T) {
-        self.world.insert_one(entity, component).expect("the individual is alive");
+    pub fn set<T: Component>(&mut self, id: Id, component: T) {
+        self.world.insert_one(self.entities[&id], component).expect("listed entities are alive");
     }
 
-    /// A system that gives `Output` to everyone who lacks it, from their `Input`, in parallel.
-    pub fn derive<Input: Component, Output: Component>(
-        &mut self,
-        system: impl Fn(&Input) -> Output + Sync,
-    ) {
-        let entities = self.lacking::<Output>();
-        let outputs: Vec<Output> =
-            entities.par_iter().map(|&entity| system(&self.get::<Input>(entity))).collect();
-        entities.into_iter().zip(outputs).for_each(|(entity, output)| self.set(entity, output));
+    /// Takes a component from everyone who has it.
+    pub fn clear<T: Component>(&mut self) {
+        for id in self.ids::<&T>() {
+            self.world.remove_one::<T>(self.entities[&id]).expect("the query found it");
+        }
     }
 
     /// Removes everyone but `survivors`.
-    pub fn keep(&mut self, survivors: &[Entity]) {
-        let survivors: std::collections::HashSet<Entity> = survivors.iter().copied().collect();
-        let world = &mut self.world;
-        self.by_id.retain(|&entity| survivors.contains(&entity) || world.despawn(entity).is_err());
-    }
-
-    /// The world itself, for queries whose order does not matter.
-    pub fn world(&self) -> &World {
-        &self.world
+    pub fn keep(&mut self, survivors: impl IntoIterator<Item = Id>) {
+        let survivors: BTreeSet<Id> = survivors.into_iter().collect();
+        for (_, entity) in self.entities.iter().filter(|(id, _)| !survivors.contains(id)) {
+            self.world.despawn(*entity).expect("listed entities are alive");
+        }
+        self.entities.retain(|id, _| survivors.contains(id));
     }
 }

@@ -103,6 +103,37 @@ impl Cppn {
         self.nodes.len() - self.inputs - self.outputs
     }
 
+    /// Whether it has these numbers of inputs and outputs, and its nodes are in order of depth with
+    /// links from earlier ones only. One that was read from a file may not.
+    pub fn is_valid(&self, inputs: usize, outputs: usize) -> bool {
+        let is_sound = |(index, node): (usize, &Node)| {
+            let is_hidden = (inputs..self.nodes.len() - outputs).contains(&index);
+            let has_its_depth = match is_hidden {
+                true => 0.0 < node.depth && node.depth < 1.0,
+                false => node.depth == f64::from(index >= inputs),
+            };
+            let is_above = |source: &Node| source.depth < node.depth;
+            has_its_depth
+                && node.sources.iter().all(|link| self.nodes.get(link.0).is_some_and(is_above))
+        };
+        (self.inputs, self.outputs) == (inputs, outputs)
+            && self.nodes.len() >= inputs + outputs
+            && self.nodes.is_sorted_by_key(|node| node.depth)
+            && self.nodes.iter().enumerate().all(is_sound)
+    }
+
+    /// Each link's name, which lineages share, and its weight.
+    pub fn links(&self) -> impl Iterator<Item = ([u64; 2], f64)> {
+        self.nodes.iter().flat_map(move |node| {
+            node.sources.iter().map(move |link| ([self.nodes[link.0].name, node.name], link.1))
+        })
+    }
+
+    /// The weights, in the order of [`Cppn::links`].
+    pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.nodes.iter_mut().flat_map(|node| &mut node.sources).map(|link| &mut link.1)
+    }
+
     /// The outputs for some `inputs`, with sigmoids of the given `steepness`. They are the end of
     /// `scratch`, which spares an allocation for each query.
     ///
@@ -168,7 +199,7 @@ impl Cppn {
     }
 
     fn move_weights(&mut self, mutation: &Mutation, random: &mut Random) {
-        for (_, weight) in self.nodes.iter_mut().flat_map(|node| &mut node.sources) {
+        for weight in self.weights_mut() {
             if random.chance(mutation.weight_share) {
                 let moved = *weight + mutation.weight_step * random.normal();
                 *weight = moved.clamp(-mutation.weight_limit, mutation.weight_limit);
@@ -226,7 +257,7 @@ mod tests {
     };
 
     fn weights(cppn: &Cppn) -> Vec<f64> {
-        cppn.nodes.iter().flat_map(|node| &node.sources).map(|link| link.1).collect()
+        cppn.links().map(|link| link.1).collect()
     }
 
     #[test]

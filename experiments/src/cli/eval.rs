@@ -88,7 +88,9 @@ fn trial_table(
     outcomes: &[Vec<Outcome>],
 ) -> Table {
     let mut table = Table::new(
-        ["robot", "trial", "score", "complexity"].iter().chain(experiment.measures()).copied(),
+        ["robot", "trial", "score", "complexity"]
+            .into_iter()
+            .chain(experiment.measures().iter().map(|it| it.name)),
     );
     for (robot, outcomes) in robots.iter().zip(outcomes) {
         for (trial, outcome) in (1u32..).zip(outcomes) {

@@ -1,7 +1,6 @@
 //! Options that several commands share.
 
-use crate::replay::is_snapshot;
-use crate::run::RunFolder;
+use crate::run::{RunFolder, is_snapshot};
 use crate::settings::{Assignment, Config, Origin};
 use crate::study::RobotFile;
 use crate::sweep::{self, SweepFolder};

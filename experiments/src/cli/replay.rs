@@ -2,16 +2,14 @@
 
 use super::options::{Conditions, Threads};
 use super::terminal;
-use crate::replay::{Change, Format, Loaded, Pick, Programme, Source, Subject, Verdict};
+use crate::replay::{Format, Loaded, Programme, Subject, Verdict};
+use crate::run::{Change, Pick, REPLAY_LIMIT, Source, Span, too_many_robots};
 use crate::study::RobotFile;
 use crate::viewer::{Camera, FilmOptions};
 use crate::{Catalog, Error, Result, chart, files};
 use clap::value_parser;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// The most robots side by side.
-const REPLAY_LIMIT: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,12 +26,18 @@ pub struct Arguments {
     /// Simulate again, and report the match or the first step that differs
     #[arg(long)]
     verify: bool,
-    /// Of a run, the champions of these generations [default: the latest]
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = value_parser!(u32).range(1..))]
-    generation: Vec<u32>,
-    /// Of a run, the latest survivors with these ranks, as in population.csv
-    #[arg(long, value_name = "RANK,...", value_delimiter = ',', value_parser = value_parser!(u32).range(1..), conflicts_with = "generation")]
-    member: Vec<u32>,
+    /// Of a run, the champions of these generations, such as 1,10-12 [default: the latest]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    generation: Vec<Span>,
+    /// Of a run, the latest survivors with these ranks in population.csv, such as 1-5, or `all`
+    #[arg(long, value_name = "RANK,...", value_delimiter = ',', conflicts_with = "generation")]
+    member: Vec<Span>,
+    /// Of a run, anyone ever born, by id in individuals.csv
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    id: Vec<Span>,
+    /// Of a run, each robot's ancestors too, from its founder on
+    #[arg(long)]
+    lineage: bool,
     /// Which of an evaluation's trials; a higher number meets new conditions [default: the
     /// deciding or most typical one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -135,18 +139,20 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
 
 impl Arguments {
     fn load(&self, catalog: &Catalog) -> Result<Harvest> {
-        let (generations, ranks) = (self.generation.clone(), self.member.clone());
-        let picked = generations.len() + ranks.len();
-        if self.sources.len() * picked.max(1) > REPLAY_LIMIT {
-            return Err(Error::input(format!(
-                "at most {REPLAY_LIMIT} robots can be replayed at once"
-            )));
+        let pick = Pick {
+            generations: self.generation.clone(),
+            ranks: self.member.clone(),
+            ids: self.id.clone(),
+            with_lineage: self.lineage,
+            trial: self.trial.map(|number| number - 1),
+        };
+        if self.sources.len() > REPLAY_LIMIT {
+            return Err(too_many_robots());
         }
-        let pick = Pick { generations, ranks, trial: self.trial.map(|number| number - 1) };
         let change: Change = &|stored| self.conditions.over(catalog, stored);
         let change = self.conditions.are_given().then_some(change);
 
-        let mut harvest = Harvest::default();
+        let (mut harvest, mut has_run) = (Harvest::default(), false);
         for (path, name) in self.sources.iter().zip(short_names(&self.sources)) {
             let qualified = |title: &str| match self.sources.len() {
                 1 => title.to_owned(),
@@ -160,20 +166,25 @@ impl Arguments {
                 Source::Trial(replay) => {
                     harvest.replays.push(titled(pick.of_trial(catalog, path, *replay, change)?));
                 }
-                Source::Run(checkpoint, best) => {
-                    let loaded =
-                        pick.of_run(catalog, path, (&checkpoint, best.as_deref()), change)?;
+                Source::Run(run) => {
+                    let (checkpoint, loaded) =
+                        (&run.checkpoint, pick.of_run(catalog, &run, change)?);
+                    has_run = true;
                     let series = |name: &str| checkpoint.history.series(name);
                     let curve = chart::progress(series, &loaded[0].replay.score_label);
                     let heading = loaded[0].replay.progress_heading(&checkpoint.config);
-                    harvest.progress_curves.push((qualified(&heading), curve));
+                    let figure = checkpoint.has_history().then(|| (qualified(&heading), curve));
+                    harvest.progress_curves.extend(figure);
                     harvest.replays.extend(loaded.into_iter().map(titled));
                 }
             }
+            if harvest.replays.len() > REPLAY_LIMIT {
+                return Err(too_many_robots());
+            }
         }
-        if picked > 0 && harvest.progress_curves.is_empty() {
+        if pick.needs_a_run() && !has_run {
             return Err(Error::input(
-                "--generation and --member need a run folder or a checkpoint",
+                "--generation, --member, --id and --lineage need a run folder or a checkpoint",
             ));
         }
         Ok(harvest)

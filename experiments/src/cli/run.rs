@@ -41,6 +41,13 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         .unwrap_or_else(|| RunFolder::new(default_folder(source, &config)));
     let stop = terminal::stop_flag()?;
 
+    let stored = folder.read_checkpoint().ok().flatten();
+    for path in stored.iter().flat_map(|checkpoint| folder.lost_files(checkpoint)) {
+        let name = path.display();
+        terminal::note(format_args!(
+            "{name} is missing; making it again takes as long as the run did"
+        ));
+    }
     let mut progress: Option<Progress> = None;
     let mut observe = |checkpoint: &Checkpoint| {
         let done = checkpoint.generation().into();
@@ -68,6 +75,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let headline = match ending {
         Ending::Finished => "Finished",
         Ending::AlreadyFinished => "This run is already finished",
+        Ending::Restored => "This run was already finished, and has its missing files again",
         Ending::Stopped => {
             return Err(Error::failure(format!(
                 "stopped by a signal, with generation {} of {} saved; the same command goes on from there",

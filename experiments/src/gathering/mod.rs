@@ -4,47 +4,57 @@
 mod arena;
 mod audit;
 mod controller_file;
+mod encoding;
+mod front;
 mod morphology;
 mod paper;
 mod recorder;
-mod search;
 pub mod settings;
 pub mod workloads;
 
+pub use encoding::{ControllerEncoding, Genome};
 pub use morphology::Morphology;
-pub use search::{Genome, History};
 pub use settings::Settings;
 
 use crate::paper::Paper;
 use crate::recording::Recording;
-use crate::settings::Invalid;
-use crate::study::{Finding, Offspring, Outcome, RobotFile, Study, Trial, Workload};
+use crate::settings::{Invalid, Setting};
+use crate::study::{
+    Aims, EvolutionSettings, Finding, Measure, Outcome, Study, Task, Trial, Workload,
+};
 use crate::{Result, Table};
+use front::Front;
 use morphevo_engine::evolution::Population;
-use morphevo_engine::evolution::neat::{Neat, Standing};
 use morphevo_engine::lanes::InstructionSet;
-use morphevo_engine::neural::settling::Activation;
 use morphevo_engine::planar::{self, Arena, Controller, Ending, State, Unsound, World};
 use morphevo_engine::{Fingerprint, Random};
-use search::Front;
 use settings::{Complexity, Signal};
+
+/// How often a change outside the solver has made the same settings give other results.
+const REVISIONS: u32 = 1;
+
+const MEASURES: [Measure; 8] = [
+    Measure::new("gathered_share", "", "The share of the blocks' value that was gathered"),
+    Measure::new("blocks", "", "The number of blocks gathered"),
+    Measure::new("steps", "", "The steps until all was gathered, or the trial's time was up"),
+    Measure::new("sensors", "", "The number of sensors on each robot"),
+    Measure::new("links", "", "The number of links in its network"),
+    Measure::new("hidden", "", "The number of hidden neurons"),
+    Measure::new("morphological", "", "The complexity of its sensors, from 0 to 1"),
+    Measure::new("neural", "", "The complexity of its network, from 0 to 1"),
+];
 
 /// The gathering study, with its settings.
 pub struct Gathering {
     settings: Settings,
     arena: Arena,
-    neat: Neat<Morphology>,
+    encoding: ControllerEncoding,
 }
 
 impl Gathering {
     /// The arena that all trials share.
     pub fn arena(&self) -> &Arena {
         &self.arena
-    }
-
-    /// The search, with its operators.
-    pub fn neat(&self) -> &Neat<Morphology> {
-        &self.neat
     }
 
     /// A trial at its start, to step and watch.
@@ -69,17 +79,10 @@ impl Gathering {
             .bits()
     }
 
-    fn activation(&self) -> Activation {
-        Activation {
-            passes: self.settings.network.passes,
-            steepness: self.settings.network.steepness,
-        }
-    }
-
     fn outcome(&self, controller: &Controller, score: f64, ending: Ending) -> Outcome {
         let (sensors, links) =
             (controller.sensors.len() as f64, controller.network.links.len() as f64);
-        let morphological = self.neat.body.complexity(&controller.sensors);
+        let morphological = self.encoding.morphology.complexity(&controller.sensors);
         let neural = (links / f64::from(self.settings.network.full_complexity_links)).min(1.0);
         let complexity = match self.settings.complexity {
             Complexity::Morphological => morphological,
@@ -104,46 +107,15 @@ impl Gathering {
 
 const NOT_SIMULATED: Ending = Ending { blocks: 0, share: 0.0, steps: 0 };
 
-impl Study for Gathering {
-    const NAME: &'static str = "gathering";
-    const MODEL_VERSION: u32 = planar::MODEL_VERSION;
-    const SCORE_LABEL: &'static str = "Task score";
-    const MEASURES: &'static [&'static str] = &[
-        "gathered_share",
-        "blocks",
-        "steps",
-        "sensors",
-        "links",
-        "hidden",
-        "morphological",
-        "neural",
-    ];
-    const PRESETS: &'static [(&'static str, &'static str)] =
-        &[("gathering", include_str!("gathering.toml"))];
-
-    type Settings = Settings;
-    type Genome = Genome;
+impl Task for Gathering {
     type Robot = Controller;
-    type Standing = Standing;
-    type Memory = History;
 
-    fn new(settings: Settings) -> Result<Self, Invalid> {
-        let neat = search::configure(&settings, Morphology::new(&settings)?);
-        Ok(Self { arena: arena::build(&settings)?, neat, settings })
+    fn score_label(&self) -> &str {
+        "Task score"
     }
 
-    fn breed(
-        &self,
-        population: &Population,
-        history: &mut History,
-        generation: u32,
-    ) -> Vec<Offspring<Genome>> {
-        search::breed(&self.neat, population, history, generation)
-    }
-
-    fn develop(&self, genome: &Genome) -> Controller {
-        let sensors = genome.inputs.iter().map(|input| input.description).collect();
-        Controller { sensors, network: genome.network(self.activation()) }
+    fn measures(&self) -> &[Measure] {
+        &MEASURES
     }
 
     fn simulate(&self, jobs: &[(&Controller, Trial)]) -> Vec<Outcome> {
@@ -168,28 +140,9 @@ impl Study for Gathering {
             .collect()
     }
 
-    fn select(&self, population: &mut Population, history: &mut History, _: u32) {
-        match self.settings.cost {
-            true => search::select_with_cost(&self.neat, population, history),
-            false => search::select_on_score(&self.neat, population, history),
-        }
-    }
-
-    fn read_robot(&self, file: &RobotFile, warnings: &mut Vec<String>) -> Result<Controller> {
-        let controller = controller_file::read(file, self.activation())?;
-        let excesses = self.neat.body.excesses(&controller.sensors);
-        warnings.extend(excesses.iter().map(|excess| format!("{}: {excess}", file.path.display())));
-        Ok(controller)
-    }
-
-    fn write_robot(&self, controller: &Controller) -> String {
-        controller_file::write(controller)
-    }
-
     fn record(&self, controller: &Controller, trial: Trial) -> (Outcome, Option<Recording>) {
         let outcome = self.simulate(&[(controller, trial)]).remove(0);
-        let steps =
-            Self::MEASURES.iter().zip(&outcome.measures).find(|(name, _)| **name == "steps");
+        let steps = MEASURES.iter().zip(&outcome.measures).find(|(it, _)| it.name == "steps");
         let steps = steps.map(|(_, &steps)| steps as u32).filter(|&steps| steps > 0);
         let record = |(steps, world)| {
             recorder::record(world, controller, steps, |ending| self.score(ending))
@@ -201,22 +154,8 @@ impl Study for Gathering {
         self.settings.trials
     }
 
-    /// Without a cost, the elite are born again as copies, and so are scored again too.
     fn rescores_survivors(&self) -> bool {
-        self.settings.cost
-    }
-
-    fn statistics(&self, population: &Population, history: &History) -> Vec<(&'static str, f64)> {
-        let front = Front::new(population, self.full_score()).statistics();
-        [("species", history.species() as f64)].into_iter().chain(front).collect()
-    }
-
-    fn tables(&self, population: &Population, _: &History) -> Vec<(&'static str, Table)> {
-        vec![("pareto.csv", Front::new(population, self.full_score()).table())]
-    }
-
-    fn paper(&self) -> Option<Paper> {
-        Some(paper::paper(&self.settings))
+        true
     }
 
     fn audit(&self, controller: &Controller) -> Vec<Finding> {
@@ -225,9 +164,55 @@ impl Study for Gathering {
             Signal::Noise => Vec::new(),
         }
     }
+}
 
-    fn recognises(text: &str) -> bool {
-        controller_file::recognises(text)
+impl Study for Gathering {
+    const NAME: &'static str = "gathering";
+    const MODEL_VERSION: u32 = planar::MODEL_VERSION + REVISIONS;
+    const PRESETS: &'static [(&'static str, &'static str)] =
+        &[("gathering", include_str!("gathering.toml"))];
+
+    type Settings = Settings;
+    type Task = Self;
+    type Encoding = ControllerEncoding;
+
+    fn new(mut settings: Settings) -> Result<Self, Invalid> {
+        settings.check_ranges()?;
+        let encoding = ControllerEncoding::new(&settings)?;
+        Ok(Self { arena: arena::build(&settings)?, encoding, settings })
+    }
+
+    fn task(&self) -> &Self {
+        self
+    }
+
+    fn encoding(&self) -> &ControllerEncoding {
+        &self.encoding
+    }
+
+    fn evolution_defaults() -> EvolutionSettings {
+        let search = "neat".into();
+        EvolutionSettings { generations: 250, population: 150, search, ..Default::default() }
+    }
+
+    fn aims(&self) -> Aims {
+        Aims {
+            descriptors: vec!["gathered_share".to_owned(), "complexity".to_owned()],
+            map: Vec::new(),
+            simplicity: self.settings.cost.then_some(self.settings.cost_strength),
+        }
+    }
+
+    fn statistics(&self, population: &Population) -> Vec<(&'static str, f64)> {
+        Front::new(population, self.full_score()).statistics()
+    }
+
+    fn tables(&self, population: &Population) -> Vec<(&'static str, Table)> {
+        vec![("pareto.csv", Front::new(population, self.full_score()).table())]
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        Some(paper::paper(&self.settings))
     }
 
     fn workloads() -> Vec<Workload> {

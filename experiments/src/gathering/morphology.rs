@@ -127,6 +127,17 @@ impl Morphology {
         excesses
     }
 
+    /// Whether there are no more sensors than may evolve, each within its intervals.
+    pub(super) fn could_evolve(&self, sensors: &[Sensor]) -> bool {
+        let is_aimed = |sensor: &Sensor| match sensor {
+            Sensor::Ground => true,
+            Sensor::Cone(cone) => {
+                BEARINGS.holds(cone.bearing) && ORIENTATIONS.holds(cone.orientation)
+            }
+        };
+        self.excesses(sensors).is_empty() && sensors.iter().all(is_aimed)
+    }
+
     fn has_room(&self, bearing: f64, taken: &[f64]) -> bool {
         taken.iter().all(|other| wrap(bearing - other).abs() >= self.settings.spacing * TAU)
     }

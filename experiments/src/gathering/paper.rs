@@ -4,7 +4,7 @@
 //! a multi-objective one. That is a run's *chosen* robot here. A knee point is simpler than a best
 //! scorer even with no cost, so each claim is also judged between like robots.
 
-use super::search::KNEES;
+use super::front::KNEES;
 use super::settings::Settings;
 use crate::paper::Expected::{About, Same, Unstated};
 use crate::paper::{Caption, Claim, Deciding, Evidence, Exhibit, LevelName, Pair};

@@ -46,15 +46,14 @@ crate::settings! {
     pub struct Settings {
         /// The key of every random choice. Runs with one seed share founders and layouts.
         seed: u64 = 1;
-        /// The number of generations, the founders' included.
-        generations: u32 = 250, in 1..=20_000;
-        /// The number of children in a generation, and of survivors.
-        population: usize = 150, in 2..=100_000;
         /// The mix of small, medium and large blocks: simple (10, 5, 0), medium (5, 5, 5) or
         /// difficult (0, 5, 10).
         environment: Environment = Environment::Simple;
-        /// Whether simplicity is a second objective (NEAT-M-MODS) or not (NEAT-M).
+        /// Whether simplicity is one more objective (NEAT-M-MODS) or not (NEAT-M).
         cost: bool = false;
+        /// With `cost`, the chance that simplicity counts in a generation. At 0 selection is as with
+        /// a cost in all else, but on the score alone.
+        cost_strength: f64 = 1.0, in 0.0..=1.0;
         /// The complexity that is reported, and that `cost` charges for: morphological (the
         /// sensors) or neural (the links).
         complexity: Complexity = Complexity::Morphological;
@@ -78,7 +77,7 @@ crate::settings! {
         network: NetworkSettings = NetworkSettings::default();
         /// How children differ from their parents.
         variation: VariationSettings = VariationSettings::default();
-        /// Species, and who breeds in them.
+        /// The distance between genomes.
         species: SpeciesSettings = SpeciesSettings::default();
     }
 
@@ -193,7 +192,7 @@ crate::settings! {
     /// How children differ from their parents. A mutant gets each operator at its rate, and at
     /// least one.
     pub struct VariationSettings {
-        /// The chance that a child is a cross of two parents, and not a mutant of one.
+        /// The share of children that are a cross of two parents, and not a mutant of one.
         crossover: f64 = 0.32, in 0.0..=1.0;
         /// The rate of changing one to three weights.
         weights: f64 = 0.335, in 0.0..=1.0;
@@ -219,25 +218,8 @@ crate::settings! {
         resize_sensors: f64 = 0.07, in 0.0..=1.0;
     }
 
-    /// Species, and who breeds in them.
+    /// The distance between genomes, by which species are formed.
     pub struct SpeciesSettings {
-        /// The share of each species, from the best, that may be parents.
-        parent_share: f64 = 0.3, in 0.0..=1.0;
-        /// Without `cost`, the best of a species with this many members survives unchanged, as
-        /// does the best of all.
-        elite_size: usize = 6, in 1..=100_000;
-        /// The distance within which a genome joins a species, at first. A link that only one of
-        /// two genomes has counts 1.
-        threshold: f64 = 3.0, in 0.0..=1000.0;
-        /// How much the threshold moves in a generation with too few species, or too many.
-        threshold_step: f64 = 0.01, in 0.0..=100.0;
-        /// With fewer species than this, the threshold falls.
-        fewest: usize = 2, in 1..=100_000;
-        /// With more species than this, the threshold rises: without `cost`, and with it.
-        most: [usize; 2] = [40, 150], in 1..=100_000;
-        /// The generations that a species may go without a new best score and still breed: without
-        /// `cost`, and with it.
-        stall_limit: [u32; 2] = [15, 250], in 0..=1_000_000;
         /// The distance for a mean difference in weight as large as `network.weight_limit`.
         weight_factor: f64 = 0.4, in 0.0..=1000.0;
         /// The distances for a mean difference of a whole interval in the sensors' bearing,

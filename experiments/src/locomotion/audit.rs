@@ -99,7 +99,11 @@ fn audit_strain(strain: &Strain) -> [Finding; 5] {
 fn scores(course: &Course, robot: &Robot) -> Vec<f64> {
     let trials = 0..(1 + ROUNDS) * course.starts();
     let jobs: Vec<(&Robot, Trial)> = trials.map(|index| (robot, Trial::fresh(index))).collect();
-    course.run(&jobs).chunks(course.starts() as usize).map(|round| worst(round).score).collect()
+    course
+        .outcomes(&jobs)
+        .chunks(course.starts() as usize)
+        .map(|round| worst(round).score)
+        .collect()
 }
 
 /// The same world in shorter steps.

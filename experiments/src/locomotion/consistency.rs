@@ -3,13 +3,10 @@
 use super::course::Course;
 use super::genome;
 use super::robot::Robot;
-use super::settings::{Encoding, Replacement, Search, Settings, Task};
+use super::settings::{BrainEncoding, Scenario, Settings};
 use crate::settings::Invalid;
 use morphevo_engine::neural::recurrent::Neuron;
 use std::path::Path;
-
-/// The most trials that one generation can hold at once.
-const TRIAL_LIMIT: usize = 1_000_000;
 
 fn require(holds: bool, keys: &[&'static str], message: impl Into<String>) -> Result<(), Invalid> {
     if holds { Ok(()) } else { Err(Invalid::new(keys, message)) }
@@ -17,11 +14,10 @@ fn require(holds: bool, keys: &[&'static str], message: impl Into<String>) -> Re
 
 pub(super) fn check(settings: &Settings) -> Result<(), Invalid> {
     check_ranges(settings)?;
-    check_selection(settings)?;
     check_body(settings)?;
     check_brain(settings)?;
     require(
-        settings.task != Task::Chasing || !settings.lights.is_empty(),
+        settings.task != Scenario::Chasing || !settings.lights.is_empty(),
         &["task", "lights"],
         "chasing needs a light; add one, as in `lights = [[1.0, 0.0, 0.1]]`",
     )
@@ -80,28 +76,6 @@ fn check_ranges(settings: &Settings) -> Result<(), Invalid> {
     require(low < high, &[key], format!("`{key}` must rise"))
 }
 
-fn check_selection(settings: &Settings) -> Result<(), Invalid> {
-    let is_comma = settings.selection.replacement == Replacement::Comma;
-    require(
-        !is_comma || settings.brood() >= settings.population,
-        &["selection.replacement", "children"],
-        "comma replacement needs at least as many `children` as `population`",
-    )?;
-    require(
-        !is_comma || settings.search != Search::MapElites,
-        &["selection.replacement", "search"],
-        "MAP-Elites keeps each elite until it is beaten, so it needs plus replacement",
-    )?;
-    let trials = settings.population.max(settings.brood()) * settings.starts.len();
-    require(
-        trials <= TRIAL_LIMIT,
-        &["starts", "population", "children"],
-        format!(
-            "robots times starts make {trials} trials a generation; the limit is {TRIAL_LIMIT}"
-        ),
-    )
-}
-
 fn check_body(settings: &Settings) -> Result<(), Invalid> {
     let body = &settings.body;
     if !body.evolves {
@@ -131,7 +105,7 @@ fn check_body(settings: &Settings) -> Result<(), Invalid> {
 }
 
 fn check_brain(settings: &Settings) -> Result<(), Invalid> {
-    let (direct, is_direct) = (&settings.direct, settings.brain.encoding == Encoding::Direct);
+    let (direct, is_direct) = (&settings.direct, settings.brain.encoding == BrainEncoding::Direct);
     require(
         is_direct || !direct.keep_seed_brain,
         &["direct.keep_seed_brain"],

@@ -101,19 +101,29 @@ impl Course {
         lift.filter(|lift| !self.settings.limits.allows(lift))
     }
 
-    pub fn run(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
+    /// What `read` makes of each trial and its ending, which one that failed lacks.
+    pub fn run<T>(
+        &self,
+        jobs: &[(&Robot, Trial)],
+        read: impl Fn(&Scoring, Option<Ending>) -> T,
+    ) -> Vec<T> {
         let entries: Vec<Entry> =
             jobs.par_iter().map(|&(robot, trial)| self.enter(robot, trial)).collect();
         let fitting = entries.iter().filter(|entry| entry.misfit.is_none());
         let trials: Vec<articulated::Trial> = fitting.map(|entry| entry.trial).collect();
         let (environment, set) = (&self.environment, InstructionSet::default());
         let endings = articulated::simulate(&trials, environment, &self.physics, self.steps, set);
-        let mut endings = endings.iter();
-        let outcome = |entry: &Entry| match entry.misfit {
-            Some(_) => entry.scoring.outcome(None),
-            None => outcome(&entry.scoring, endings.next().expect("each trial has an ending")),
+        let mut endings =
+            endings.into_iter().map(|ending| ending.ok().filter(|it| !breaks_cap(it)));
+        let finish = |entry: &Entry| match entry.misfit {
+            Some(_) => read(&entry.scoring, None),
+            None => read(&entry.scoring, endings.next().expect("each trial has an ending")),
         };
-        entries.iter().map(outcome).collect()
+        entries.iter().map(finish).collect()
+    }
+
+    pub fn outcomes(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
+        self.run(jobs, |scoring, ending| scoring.outcome(ending.as_ref()))
     }
 
     /// Names the first start at which the robot of the file at `path` does not fit.

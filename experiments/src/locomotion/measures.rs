@@ -2,64 +2,74 @@
 
 use super::complexity::Complexity;
 use super::robot::{PartKind, Robot};
-use super::settings::{Settings, Task};
-use crate::study::Outcome;
+use super::settings::{Scenario, Settings};
+use crate::study::{Measure, Outcome};
 use glam::DVec2;
 use morphevo_engine::articulated::{Ending, Moment, Probes, Start};
 
-/// Each measure's name, unit and meaning, in the order of [`Outcome::measures`]. Those of the
+/// In the order of [`Outcome::measures`]. Those of the
 /// motion are taken when the robot is scored, unless their names begin with `full`.
-pub(super) const MEASURES: [(&str, &str, &str); 25] = [
-    ("full_distance", "m", "The distance after the whole trial, whatever the cost"),
-    ("end_x", "m", "The nearest part's offset from the start along x"),
-    ("end_y", "m", "The nearest part's offset from the start along y"),
-    ("morphological", "", "The body's complexity, from 0 to 1"),
-    ("neural", "", "The brain's complexity, from 0 to 1"),
-    ("integration", "", "The brain's components over the connections between them"),
-    ("specialisation", "", "The density of cycles within the brain's components"),
-    ("parts", "", "The number of parts, the core included"),
-    ("motors", "", "The number of motors"),
-    ("at_motor_cap", "", "1 for a robot with `body.max_motors` motors, and else 0"),
-    ("work", "J", "The work that the motors have done; braking counts as none"),
-    ("path_length", "m", "The length of the centre of mass's path, seen from above"),
-    ("final_heading", "degrees", "Where the core faces, anticlockwise from x, in -180..180"),
-    ("total_turn", "degrees", "The core's net turn, anticlockwise, with whole turns counted"),
-    ("mass", "kg", "The robot's mass"),
-    ("reach", "m", "The distance from the core to the farthest piece, as assembled"),
-    ("limbs", "", "The parts that end a limb, over the most that a body of its size can have"),
-    ("limb_length", "", "The parts with one child, over the most that it can have"),
-    (
+pub(super) const MEASURES: [Measure; 25] = [
+    Measure::new("full_distance", "m", "The distance after the whole trial, whatever the cost"),
+    Measure::new("end_x", "m", "The nearest part's offset from the start along x"),
+    Measure::new("end_y", "m", "The nearest part's offset from the start along y"),
+    Measure::new("morphological", "", "The body's complexity, from 0 to 1"),
+    Measure::new("neural", "", "The brain's complexity, from 0 to 1"),
+    Measure::new("integration", "", "The brain's components over the connections between them"),
+    Measure::new("specialisation", "", "The density of cycles within the brain's components"),
+    Measure::new("parts", "", "The number of parts, the core included"),
+    Measure::new("motors", "", "The number of motors"),
+    Measure::new("at_motor_cap", "", "1 for a robot with `body.max_motors` motors, and else 0"),
+    Measure::new("work", "J", "The work that the motors have done; braking counts as none"),
+    Measure::new("path_length", "m", "The length of the centre of mass's path, seen from above"),
+    Measure::new(
+        "final_heading",
+        "degrees",
+        "Where the core faces, anticlockwise from x, in -180..180",
+    ),
+    Measure::new(
+        "total_turn",
+        "degrees",
+        "The core's net turn, anticlockwise, with whole turns counted",
+    ),
+    Measure::new("mass", "kg", "The robot's mass"),
+    Measure::new("reach", "m", "The distance from the core to the farthest piece, as assembled"),
+    Measure::new(
+        "limbs",
+        "",
+        "The parts that end a limb, over the most that a body of its size can have",
+    ),
+    Measure::new("limb_length", "", "The parts with one child, over the most that it can have"),
+    Measure::new(
         "branching",
         "",
         "The cores and bricks with every slot filled, over the most that it can have",
     ),
-    ("coverage", "", "The parts over the cells of their bounding box, on a grid"),
-    ("proportion", "", "That box's shorter side over its longer"),
-    (
+    Measure::new("coverage", "", "The parts over the cells of their bounding box, on a grid"),
+    Measure::new("proportion", "", "That box's shorter side over its longer"),
+    Measure::new(
         "symmetry",
         "",
         "The share of the parts off a plane through the core that have a mirror image",
     ),
-    ("scored_after", "s", "The time at which it is scored, which the cost or a burn-out brings on"),
-    ("full_score", "", "The task's score after the whole trial, whatever the cost"),
-    ("light_distance", "m", "The core's horizontal distance to the first light; 0 with no light"),
+    Measure::new(
+        "scored_after",
+        "s",
+        "The time at which it is scored, which the cost or a burn-out brings on",
+    ),
+    Measure::new("full_score", "", "The task's score after the whole trial, whatever the cost"),
+    Measure::new(
+        "light_distance",
+        "m",
+        "The core's horizontal distance to the first light; 0 with no light",
+    ),
 ];
 
-/// The names of [`MEASURES`].
-pub(super) const NAMES: [&str; MEASURES.len()] = {
-    let (mut names, mut index) = ([""; MEASURES.len()], 0);
-    while index < names.len() {
-        names[index] = MEASURES[index].0;
-        index += 1;
-    }
-    names
-};
-
 fn index_of(name: &str) -> usize {
-    NAMES.iter().position(|&known| known == name).expect("it is one of the measures")
+    MEASURES.iter().position(|measure| measure.name == name).expect("it is one of the measures")
 }
 
-impl Task {
+impl Scenario {
     /// What its score is, with its unit.
     pub(super) const fn score_label(self) -> &'static str {
         match self {
@@ -70,7 +80,7 @@ impl Task {
 }
 
 /// Where a robot was when it was scored, from its start.
-pub(super) fn end_position(outcome: &Outcome) -> [f64; 2] {
+fn end_position(outcome: &Outcome) -> [f64; 2] {
     ["end_x", "end_y"].map(|name| outcome.measures[index_of(name)])
 }
 
@@ -97,8 +107,8 @@ pub(super) fn paid_share(settings: &Settings, complexity: &Complexity) -> f64 {
 }
 
 /// What the solver must measure on the way, given the x and y of the first light.
-pub(super) fn probes(task: Task, light: Option<DVec2>) -> Probes {
-    let distance_to = light.filter(|_| task == Task::Chasing);
+pub(super) fn probes(task: Scenario, light: Option<DVec2>) -> Probes {
+    let distance_to = light.filter(|_| task == Scenario::Chasing);
     Probes { distance_to, work: true, path_length: true, turn: true }
 }
 
@@ -117,8 +127,8 @@ impl Scoring<'_> {
     /// The score that the robot would get at some moment.
     pub fn score(&self, moment: &Moment) -> f64 {
         match self.settings.task {
-            Task::Racing => self.offset(moment).length(),
-            Task::Chasing => -moment.readings.mean_distance,
+            Scenario::Racing => self.offset(moment).length(),
+            Scenario::Chasing => -moment.readings.mean_distance,
         }
     }
 

@@ -13,6 +13,7 @@
 //! assert!(outcomes[1].score < 0.001);
 //! ```
 
+mod aims;
 mod audit;
 mod batch;
 mod complexity;
@@ -26,7 +27,6 @@ mod paper;
 mod physics_settings;
 mod record;
 mod robot;
-mod search;
 mod settings;
 mod terrain;
 mod workloads;
@@ -35,25 +35,25 @@ pub use batch::{Batch, Status};
 pub use complexity::Complexity;
 pub use formats::mjcf::to_mjcf;
 pub use formats::scene::{Friction, Lights, OBSTACLE_LIMIT, Obstacles, Starts};
-pub use genome::{CPPN_INPUTS, CPPN_OUTPUTS, Genome, SeedRobot, paint};
+pub use genome::{CPPN_INPUTS, CPPN_OUTPUTS, Genome, SeedRobot, WalkerEncoding, paint};
 pub use limits::LimitSettings;
 pub use physics_settings::{FrictionShape, PhysicsSettings, WorldSettings};
 pub use robot::{
     Body, BodyError, BodyShape, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT,
     Parameter, Part, PartKind, Piece, Placement, Port, Robot,
 };
-pub use search::{Archived, Memory, Novelty};
 pub use settings::*;
 pub use terrain::terrain;
 
 use crate::paper::Paper;
 use crate::recording::Recording;
-use crate::settings::{Assignment, Invalid};
-use crate::study::{Finding, Offspring, Outcome, RobotFile, Trial, Workload};
-use crate::{Error, Result, Study, Table};
+use crate::settings::{Assignment, Invalid, Setting};
+use crate::study::{
+    Aims, Encoding, EvolutionSettings, Finding, Measure, Outcome, Task, Trial, Workload,
+};
+use crate::{Error, Result, Study};
 use course::Course;
-use morphevo_engine::articulated::{self, Environment, Physics};
-use morphevo_engine::evolution::Population;
+use morphevo_engine::articulated::{self, Ending, Environment, Moment, Physics};
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -64,6 +64,7 @@ const REVISIONS: u32 = 0;
 #[derive(Clone, Debug)]
 pub struct Locomotion {
     course: Course,
+    encoding: WalkerEncoding,
 }
 
 impl Locomotion {
@@ -95,72 +96,36 @@ impl Locomotion {
         let outcomes = self.simulate(&robots.iter().flat_map(trials).collect::<Vec<_>>());
         outcomes.chunks(self.trials() as usize).map(measures::worst).collect()
     }
+
+    /// How each trial ended, unless it failed: for a [`Task`] that scores this world in its own way.
+    pub fn endings(&self, jobs: &[(&Robot, Trial)]) -> Vec<Option<Ending>> {
+        self.course.run(jobs, |_, ending| ending)
+    }
+
+    /// One of those trials for replay, showing the `score` of each moment.
+    pub fn recording(
+        &self,
+        robot: &Robot,
+        trial: Trial,
+        score: impl Fn(&Moment) -> f64,
+    ) -> Option<Recording> {
+        record::record(&self.course, robot, trial, |_, moment| score(moment)).1
+    }
 }
 
-impl Study for Locomotion {
-    const NAME: &'static str = "locomotion";
-    const MODEL_VERSION: u32 = articulated::MODEL_VERSION + REVISIONS;
-    const SCORE_LABEL: &'static str = Task::Racing.score_label();
-    const MEASURES: &'static [&'static str] = &measures::NAMES;
-    const PRESETS: &'static [(&'static str, &'static str)] = &[
-        ("locomotion", include_str!("presets/locomotion.toml")),
-        ("locomotion-as-published", include_str!("presets/locomotion-as-published.toml")),
-    ];
-
-    type Settings = Settings;
-    type Genome = Genome;
+impl Task for Locomotion {
     type Robot = Robot;
-    type Standing = Novelty;
-    type Memory = Memory;
 
-    fn new(settings: Settings) -> Result<Self, Invalid> {
-        consistency::check(&settings)?;
-        Ok(Self { course: Course::new(settings)? })
+    fn score_label(&self) -> &str {
+        self.settings().task.score_label()
     }
 
-    fn breed(
-        &self,
-        population: &Population,
-        _: &mut Memory,
-        generation: u32,
-    ) -> Vec<Offspring<Genome>> {
-        search::breed(population, self.settings(), generation)
-    }
-
-    fn develop(&self, genome: &Genome) -> Robot {
-        self.assemble(genome.design(self.settings()))
+    fn measures(&self) -> &[Measure] {
+        &measures::MEASURES
     }
 
     fn simulate(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
-        self.course.run(jobs)
-    }
-
-    fn select(&self, population: &mut Population, memory: &mut Memory, generation: u32) {
-        search::select(population, memory, self.settings(), generation);
-    }
-
-    fn read_robot(&self, file: &RobotFile, warnings: &mut Vec<String>) -> Result<Robot> {
-        let design = Design::parse(&file.path, &file.text, warnings)?;
-        warnings.extend(design.intersection_warning(&file.path));
-        let robot = self.assemble(design);
-        warnings.extend(self.course.misfit_warning(&robot, &file.path));
-        Ok(robot)
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        consistency::warnings(&self.course)
-    }
-
-    fn write_robot(&self, robot: &Robot) -> String {
-        robot.design().to_json()
-    }
-
-    fn record(&self, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
-        record::record(&self.course, robot, trial)
-    }
-
-    fn score_label(&self) -> &'static str {
-        self.settings().task.score_label()
+        self.course.outcomes(jobs)
     }
 
     fn trials(&self) -> u32 {
@@ -171,17 +136,12 @@ impl Study for Locomotion {
         measures::worst(trials)
     }
 
-    fn statistics(&self, population: &Population, memory: &Memory) -> Vec<(&'static str, f64)> {
-        search::statistics(population, memory, self.settings())
+    fn record(&self, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
+        record::record(&self.course, robot, trial, |scoring, moment| scoring.score(moment))
     }
 
-    fn tables(&self, population: &Population, _: &Memory) -> Vec<(&'static str, Table)> {
-        let map = || ("map.csv", search::map::table(population, &self.settings().map));
-        Vec::from_iter((self.settings().search == Search::MapElites).then(map))
-    }
-
-    fn paper(&self) -> Option<Paper> {
-        Some(paper::paper(self.settings()))
+    fn warnings_on(&self, robot: &Robot, path: &Path) -> Vec<String> {
+        Vec::from_iter(self.course.misfit_warning(robot, path))
     }
 
     fn audit(&self, robot: &Robot) -> Vec<Finding> {
@@ -191,14 +151,53 @@ impl Study for Locomotion {
     fn export(&self, robot: &Robot, format: &str) -> Result<String> {
         let start = self.course.enter(robot, Trial::fresh(0)).trial.start;
         match format {
-            "robogen" => Ok(self.write_robot(robot)),
+            "robogen" => Ok(self.encoding.write_robot(robot)),
             "mjcf" => Ok(to_mjcf(robot, self.environment(), self.physics(), start)),
             _ => Err(Error::input(format!("unknown format `{format}`; choose mjcf or robogen"))),
         }
     }
+}
 
-    fn recognises(text: &str) -> bool {
-        formats::is_robot(text)
+impl Study for Locomotion {
+    const NAME: &'static str = "locomotion";
+    const MODEL_VERSION: u32 = articulated::MODEL_VERSION + REVISIONS;
+    const PRESETS: &'static [(&'static str, &'static str)] = &[
+        ("locomotion", include_str!("presets/locomotion.toml")),
+        ("locomotion-as-published", include_str!("presets/locomotion-as-published.toml")),
+    ];
+
+    type Settings = Settings;
+    type Task = Self;
+    type Encoding = WalkerEncoding;
+
+    fn new(mut settings: Settings) -> Result<Self, Invalid> {
+        settings.check_ranges()?;
+        consistency::check(&settings)?;
+        let encoding = WalkerEncoding { settings: settings.clone() };
+        Ok(Self { course: Course::new(settings)?, encoding })
+    }
+
+    fn task(&self) -> &Self {
+        self
+    }
+
+    fn encoding(&self) -> &WalkerEncoding {
+        &self.encoding
+    }
+
+    /// The paper's: novelty search, with novelty set at birth.
+    fn evolution_defaults() -> EvolutionSettings {
+        let mut settings = EvolutionSettings { search: "novelty".into(), ..Default::default() };
+        settings.novelty.rescore = false;
+        settings
+    }
+
+    fn aims(&self) -> Aims {
+        aims::aims(self.settings())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        consistency::warnings(&self.course)
     }
 
     fn import_settings(
@@ -207,6 +206,10 @@ impl Study for Locomotion {
         warnings: &mut Vec<String>,
     ) -> Option<Result<Vec<Assignment>>> {
         formats::conf::import(path, text, warnings)
+    }
+
+    fn paper(&self) -> Option<Paper> {
+        Some(paper::paper(self.settings()))
     }
 
     fn workloads() -> Vec<Workload> {

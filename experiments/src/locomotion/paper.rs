@@ -1,6 +1,6 @@
 //! The claims, figures and tables of Stewart (2020), numbered as there.
 
-use super::settings::{Settings, Task};
+use super::settings::{Scenario, Settings};
 use crate::paper::Expected::{Higher, NotHigher, Same, Unstated, Unsteady};
 use crate::paper::{Caption, Claim, Condition, Deciding, Evidence, Exhibit, LevelName, Pair};
 use crate::paper::{Paper, RunData, Section, Window};
@@ -32,7 +32,7 @@ pub(super) fn paper(settings: &Settings) -> Paper {
         LevelName::new("cost", false, "Baseline", "B"),
         LevelName::new("cost", true, "Complexity cost", "CC"),
     ];
-    let races = settings.task == Task::Racing;
+    let races = settings.task == Scenario::Racing;
     Paper {
         citation: "Stewart (2020)",
         factors: &["environment", "cost"],

@@ -2,6 +2,7 @@
 
 use super::course::{self, Course, Entry};
 use super::formats::links;
+use super::measures::Scoring;
 use super::robot::{Design, Robot};
 use crate::recording::{self, Brain, Layer, Motion, Node, Recording, Scene, Solid, Spatial};
 use crate::study::{Outcome, Trial};
@@ -46,7 +47,12 @@ pub(super) fn follow(
 
 /// A trial that diverges or is cut short is recorded up to that step. A robot that does not fit at
 /// its start has no motion.
-pub(super) fn record(course: &Course, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
+pub(super) fn record(
+    course: &Course,
+    robot: &Robot,
+    trial: Trial,
+    score: impl Fn(&Scoring, &Moment) -> f64,
+) -> (Outcome, Option<Recording>) {
     let entry = course.enter(robot, trial);
     if entry.misfit.is_some() {
         return (entry.scoring.outcome(None), None);
@@ -60,7 +66,7 @@ pub(super) fn record(course: &Course, robot: &Robot, trial: Trial) -> (Outcome, 
         if simulation.steps() % stride == 0 || is_over {
             // The score stops at the mark, while the robot walks on.
             let now = simulation.moment();
-            frames.push(frame(&now, entry.scoring.score(marked.unwrap_or(&now))));
+            frames.push(frame(&now, score(&entry.scoring, marked.unwrap_or(&now))));
         }
     });
 

@@ -6,20 +6,11 @@ use super::limits::LimitSettings;
 use super::physics_settings::{PhysicsSettings, WorldSettings};
 use super::robot::{Motors, NEURON_LIMIT, PART_LIMIT, PartKind};
 
-/// The most robots that a population, or one generation's children, can number.
-const POPULATION_LIMIT: usize = 100_000;
-
 crate::settings! {
     /// The settings of the locomotion study.
     pub struct Settings {
         /// The seed of all random numbers.
         seed: u64 = 1;
-        /// The number of generations, of which the founders are the first.
-        generations: u32 = 100, in 1..=20_000;
-        /// The number of founders, and of survivors in each generation.
-        population: usize = 100, in 1..=POPULATION_LIMIT;
-        /// The number of children in each generation; 0 makes as many as `population`.
-        children: usize = 0, in 0..=POPULATION_LIMIT;
         /// The terrain: 1 to 3 are flat, 4 to 6 have regular obstacles, 7 to 9 irregular ones and
         /// 10 to 12 a slope. Within each set, friction is 1.0, 0.6 and 0.2.
         environment: u32 = 1, in 1..=12;
@@ -30,12 +21,9 @@ crate::settings! {
         cost_strength: f64 = 1.0, in 0.0..=100.0;
         /// When the cost is paid: "every-generation", or "first-generation" as in the authors' program.
         cost_paid_in: CostPaidIn = CostPaidIn::EveryGeneration;
-        /// What selection favours: "novelty", "distance", "random", "novelty-and-simplicity",
-        /// "novelty-with-local-competition" or "map-elites".
-        search: Search = Search::Novelty;
         /// What is scored: "racing" is the distance from the start to the nearest part, and
         /// "chasing" is minus the core's mean distance to the first light.
-        task: Task = Task::Racing;
+        task: Scenario = Scenario::Racing;
         /// The length of a trial, in seconds.
         trial_seconds: f64 = 10.0, in 0.01..=600.0;
         /// Fixed boxes in place of the terrain's own: "terrain", a RoboGen obstacle file, or its
@@ -47,8 +35,6 @@ crate::settings! {
         starts: Starts = Starts::default();
         /// Lamps: a RoboGen light file, or its rows of x, y and z in m and intensity.
         lights: Lights = Lights::default();
-        /// Selection.
-        selection: SelectionSettings = SelectionSettings::default();
         /// Novelty.
         novelty: NoveltySettings = NoveltySettings::default();
         /// The map of MAP-Elites.
@@ -73,33 +59,16 @@ crate::settings! {
         physics: PhysicsSettings = PhysicsSettings::default();
     }
 
-    /// Who breeds and who survives.
-    pub struct SelectionSettings {
-        /// How many survivors compete to be each parent. More is greedier.
-        tournament: usize = 2, in 1..=100;
-        /// What a tournament compares: "search", which is whatever `search` favours, or "distance"
-        /// as in the authors' program.
-        parents_by: ParentsBy = ParentsBy::Search;
-        /// Who can survive: "plus" is parents and children, and "comma" is children alone.
-        replacement: Replacement = Replacement::Plus;
-    }
-
-    /// How novelty is measured, once, at birth.
+    /// The space of novelty, unless `descriptors` gives another.
     pub struct NoveltySettings {
-        /// What robots are compared by: "end-position", or "morphology", which is a body's reach,
+        /// What robots are compared by, without `descriptors`: "end-position", or "morphology", which is a body's reach,
         /// mass and number of motors.
         space: Space = Space::EndPosition;
-        /// Novelty is the mean distance to this many nearest others among parents, children and archive.
-        neighbours: usize = 15, in 1..=1000;
-        /// The chance of a newborn to enter the archive.
-        archive_probability: f64 = 0.3, in 0.0..=1.0;
-        /// The most that the archive holds. After that, a newcomer replaces a random entry.
-        archive_size: usize = 50, in 0..=1_000_000;
     }
 
-    /// The grid of MAP-Elites, which keeps the best robot of each cell.
+    /// The grid of MAP-Elites, unless `descriptors` gives another.
     pub struct MapSettings {
-        /// The number of cells along complexity, from 0 to 1.
+        /// Without `descriptors`, the number of cells along complexity, from 0 to 1.
         complexity_bins: u32 = 10, in 1..=40;
         /// The number of cells along each of the end position's x and y.
         position_bins: u32 = 9, in 1..=50;
@@ -152,7 +121,7 @@ crate::settings! {
     pub struct BrainSettings {
         /// What a brain inherits: "cppn", a network that paints it onto the body, or "direct", its
         /// own weights.
-        encoding: Encoding = Encoding::Cppn;
+        encoding: BrainEncoding = BrainEncoding::Cppn;
         /// The chance that a new neuron is an oscillator. At 0, all descend from the seed robot's.
         oscillator_probability: f64 = 0.0, in 0.0..=1.0;
         /// The chance that a child gains a hidden neuron.
@@ -246,44 +215,12 @@ crate::choice! {
         FirstGeneration = "first-generation",
     }
 
-    /// What selection favours.
-    pub enum Search {
-        /// Behaviour far from that of others.
-        Novelty = "novelty",
-        /// The score.
-        Distance = "distance",
-        /// Nothing: a control for drift.
-        Random = "random",
-        /// Novelty and low complexity, as two objectives.
-        NoveltyAndSimplicity = "novelty-and-simplicity",
-        /// Novelty and the number of neighbours outscored, as two objectives.
-        NoveltyWithLocalCompetition = "novelty-with-local-competition",
-        /// The score, within each cell of a grid of complexity and end position.
-        MapElites = "map-elites",
-    }
-
     /// What a robot is scored on.
-    pub enum Task {
+    pub enum Scenario {
         /// The distance from the start to its nearest part.
         Racing = "racing",
         /// Minus its core's mean distance to the first light.
         Chasing = "chasing",
-    }
-
-    /// What a tournament compares.
-    pub enum ParentsBy {
-        /// Whatever the search favours.
-        Search = "search",
-        /// The score.
-        Distance = "distance",
-    }
-
-    /// Who can survive a generation.
-    pub enum Replacement {
-        /// Parents and children.
-        Plus = "plus",
-        /// Children alone.
-        Comma = "comma",
     }
 
     /// What novelty compares.
@@ -295,7 +232,7 @@ crate::choice! {
     }
 
     /// What a brain inherits.
-    pub enum Encoding {
+    pub enum BrainEncoding {
         /// A network that paints it onto the body.
         Cppn = "cppn",
         /// Its own weights.
@@ -316,12 +253,5 @@ crate::choice! {
         Wiring = "wiring",
         /// The numbers of inputs, oscillators and sigmoids.
         Counts = "counts",
-    }
-}
-
-impl Settings {
-    /// The number of children in each generation.
-    pub(super) fn brood(&self) -> usize {
-        if self.children == 0 { self.population } else { self.children }
     }
 }

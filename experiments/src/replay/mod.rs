@@ -1,16 +1,11 @@
 //! Trials that are kept to be watched and checked again: the content of `best.snap`.
 
 mod caption;
-mod champion;
 mod output;
-mod source;
 mod verify;
 
-pub(crate) use champion::write_champion;
 pub use output::{Format, Programme};
-pub(crate) use source::is_snapshot;
-pub use source::{Change, Loaded, Pick, Source};
-pub use verify::Verdict;
+pub use verify::{Loaded, Verdict};
 
 use crate::recording::Recording;
 use crate::study::{Experiment, Outcome, RobotFile, Trial};
@@ -98,7 +93,7 @@ impl Subject<'_> {
             role,
             trials: experiment.trials(),
             score_label: experiment.score_label().to_owned(),
-            measures: experiment.measures().iter().map(|&name| name.to_owned()).collect(),
+            measures: experiment.measure_names(),
             outcome,
             evaluation,
             recording,

@@ -1,9 +1,22 @@
 //! Simulates a replay again, and compares.
 
-use super::Loaded;
+use super::Replay;
 use crate::recording::Recording;
 use crate::study::{Outcome, RobotFile};
 use crate::{Catalog, Error, Result};
+use std::path::{Path, PathBuf};
+
+/// A replay, and what its source says about it.
+pub struct Loaded {
+    /// Its source.
+    pub path: PathBuf,
+    /// The trial.
+    pub replay: Replay,
+    /// The model version of its source, which the replay lacks if it was simulated anew.
+    pub model_version: u32,
+    /// The outcome that its run stored, unless it was tried under other conditions.
+    pub in_run: Option<Outcome>,
+}
 
 /// Whether a trial went the same way again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +28,7 @@ pub enum Verdict {
 }
 
 /// Bit for bit, with all NaNs alike.
-pub(super) fn are_identical(first: &Outcome, second: &Outcome) -> bool {
+fn are_identical(first: &Outcome, second: &Outcome) -> bool {
     Outcome::fingerprint([first]) == Outcome::fingerprint([second])
 }
 
@@ -28,6 +41,16 @@ fn change(was: &Outcome, is: &Outcome) -> String {
 }
 
 impl Loaded {
+    /// The outcome that its run stored, if this evaluation has another.
+    pub fn departs_from(&self) -> Option<&Outcome> {
+        self.in_run.as_ref().filter(|stored| !are_identical(stored, &self.replay.evaluation))
+    }
+
+    /// A replay that was simulated just now, or read as it is.
+    pub fn new(path: &Path, replay: Replay) -> Self {
+        Self { path: path.to_owned(), model_version: replay.model_version, replay, in_run: None }
+    }
+
     /// Simulates the trial again from its stored robot and settings.
     pub fn verify(&self, catalog: &Catalog) -> Result<Verdict> {
         let replay = &self.replay;

@@ -166,15 +166,11 @@ impl Finished<'_> {
     /// Evaluates the champion, and the survivors that the study names, on trials that no run has
     /// met. Evaluations that diverge are counted and left out.
     fn try_afresh(&self, champion: &RobotFile, evaluations: u32, data: &mut RunData) -> Result<()> {
-        // Other survivors are in the run's state, which only its own model version can read.
-        let is_current = self.checkpoint.model_version == self.experiment.model_version();
-        let is_needed = is_current && data.retried.iter().any(|&(_, place)| place > 0);
-        let resumed =
-            is_needed.then(|| self.experiment.resume(&self.checkpoint.state).ok()).flatten();
         let robot = |place: usize| match place {
             0 => Some(champion.clone()),
             _ => {
-                let text = resumed.as_ref()?.robot(self.checkpoint.survivors.get(place)?.id)?;
+                let id = self.checkpoint.survivors.get(place)?.id;
+                let text = self.checkpoint.survivor_robots(self.experiment, &[id]).ok()?.pop()?;
                 Some(RobotFile::new("a survivor", text))
             }
         };
@@ -192,7 +188,7 @@ impl Finished<'_> {
         let indices = size..size.saturating_mul(1 + evaluations);
         let outcomes =
             self.experiment.evaluate(&robots, &Vec::from_iter(indices.map(Trial::fresh)))?;
-        let measures = self.experiment.measures();
+        let measures = &self.experiment.measure_names();
         for (prefix, robot) in &named {
             let place = robots.iter().position(|one| Some(one) == robot.as_ref());
             let trials = place.map_or(&[][..], |place| &outcomes[place]).chunks(size as usize);
@@ -214,6 +210,9 @@ impl Finished<'_> {
     fn elites(&self) -> Result<Vec<Elite>> {
         let path = self.folder.path().join("map.csv");
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
+        if !text.starts_with("complexity_bin,x_bin,y_bin,") {
+            return Ok(Vec::new());
+        }
         let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
         rows.map(|row| row.map_err(|cause| Error::in_file(&path, cause))).collect()
     }

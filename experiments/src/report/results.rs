@@ -123,7 +123,7 @@ impl<'a> Results<'a> {
             follows_paper,
             departures,
             score_labels,
-            measures: first.measures().iter().map(|name| name.to_string()).collect(),
+            measures: first.measure_names(),
             model_version: first.model_version(),
             treatment,
             records,

@@ -7,6 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 const LOCK: &str = ".lock";
+pub(super) const HISTORY: &str = "history.snap";
 
 /// The folder of one run. It need not exist yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +38,16 @@ impl RunFolder {
     /// One row for each generation.
     pub fn generations(&self) -> PathBuf {
         self.0.join("generations.csv")
+    }
+
+    /// One row for everyone ever born.
+    pub fn individuals(&self) -> PathBuf {
+        self.0.join("individuals.csv")
+    }
+
+    /// Each generation's statistics, champion and births.
+    pub fn history(&self) -> PathBuf {
+        self.0.join(HISTORY)
     }
 
     /// One row for each final survivor.

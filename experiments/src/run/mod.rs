@@ -1,15 +1,27 @@
 //! One run of evolution in a folder of its own, checkpointed after every generation.
 
+mod appended;
 mod checkpoint;
 mod folder;
+mod format_1;
+mod history;
+mod pick;
+mod record;
 mod results;
+mod source;
 
-pub use checkpoint::{Champion, Checkpoint, History};
+pub use checkpoint::{Champion, Checkpoint};
 pub use folder::{Lock, RunFolder};
+pub use history::History;
+pub(crate) use pick::too_many_robots;
+pub use pick::{Change, Pick, REPLAY_LIMIT, Span};
+pub(crate) use source::is_snapshot;
+pub use source::{Source, StoredRun};
 
 use crate::settings::Config;
 use crate::study::{Evolution, Experiment};
 use crate::{Catalog, Error, Result};
+use record::{News, Record};
 use std::ops::ControlFlow;
 use std::thread;
 
@@ -20,54 +32,88 @@ pub enum Ending {
     Finished,
     /// The folder already held the finished run, and is untouched.
     AlreadyFinished,
+    /// The folder held the finished run, and the result files that it lacked were made again.
+    Restored,
     /// The observer asked to stop. The same call goes on from here.
     Stopped,
 }
 
+/// Sees a run's latest checkpoint, and can stop the run.
+pub type Observer<'a> = &'a mut dyn FnMut(&Checkpoint) -> ControlFlow<()>;
+
 /// Starts the run that `config` describes in `folder`, or goes on from the folder's checkpoint.
 ///
 /// `observe` sees the latest checkpoint before the first generation of this call and after each
-/// one, while it is being written, and can stop the run. A folder that holds anything else, a run
-/// with other settings, or a run in another process is refused and left as it is.
+/// one, while it is being written. A folder that holds anything else, a run with other settings, or
+/// a run in another process is refused and left as it is.
 pub fn run(
     catalog: &Catalog,
     config: &Config,
     folder: &RunFolder,
-    observe: &mut dyn FnMut(&Checkpoint) -> ControlFlow<()>,
+    observe: Observer,
 ) -> Result<(Ending, Checkpoint)> {
-    let experiment = config.experiment()?;
+    let experiment = &*config.experiment()?;
     // Looked at before locking too, so that a finished run can sit in a read-only folder.
-    if let Some(checkpoint) = finished(catalog, config, &*experiment, folder)? {
+    if let Some(checkpoint) = own_checkpoint(catalog, config, experiment, folder)?
+        && is_over(&checkpoint, config)
+        && results::are_whole(folder, &checkpoint, experiment)?
+    {
         return Ok((Ending::AlreadyFinished, checkpoint));
     }
     let _lock = folder.lock()?;
-    if let Some(checkpoint) = finished(catalog, config, &*experiment, folder)? {
-        return Ok((Ending::AlreadyFinished, checkpoint));
+    let fresh = Checkpoint::new(config, experiment);
+    let Some(mut stored) = own_checkpoint(catalog, config, experiment, folder)? else {
+        return evolve(folder, fresh, experiment, experiment.start(), observe);
+    };
+    let evolution = stored.resume(&folder.checkpoint(), experiment)?;
+    let was_over = is_over(&stored, config);
+    if record::restore(folder, &mut stored, experiment, was_over, observe)?.is_break() {
+        return Ok((Ending::Stopped, stored));
+    } else if was_over {
+        results::write(folder, &stored, experiment, &*evolution)?;
+        return Ok((Ending::Restored, stored));
     }
+    (stored.config, stored.generations) = (fresh.config, fresh.generations);
+    evolve(folder, stored, experiment, evolution, observe)
+}
 
-    let (mut checkpoint, mut evolution) = open(config, &*experiment, folder)?;
-    let mut progress = results::ProgressFiles::default();
-    loop {
-        checkpoint.state =
-            evolution.save().map_err(|cause| Error::writing(&folder.checkpoint(), cause))?;
-        if checkpoint.is_finished() {
-            // The final checkpoint comes last: it is what marks the results as complete.
-            results::write_final(folder, &checkpoint, &*experiment, &*evolution)?;
-            checkpoint.write(&folder.checkpoint())?;
-            let _ = observe(&checkpoint);
-            return Ok((Ending::Finished, checkpoint));
-        }
-        let save = || {
-            checkpoint.write(&folder.checkpoint())?;
-            progress.write(folder, &checkpoint)
-        };
-        let next =
-            while_saving(save, || observe(&checkpoint).is_continue().then(|| evolution.advance()))?;
-        match next {
-            Some(summary) => checkpoint.add_generation(summary?, &*evolution),
-            None => return Ok((Ending::Stopped, checkpoint)),
-        }
+fn is_over(checkpoint: &Checkpoint, config: &Config) -> bool {
+    checkpoint.is_finished() && checkpoint.generations == config.generations()
+}
+
+fn evolve(
+    folder: &RunFolder,
+    mut checkpoint: Checkpoint,
+    experiment: &dyn Experiment,
+    mut evolution: Box<dyn Evolution>,
+    observe: Observer,
+) -> Result<(Ending, Checkpoint)> {
+    checkpoint.state = evolution.save()?;
+    if !checkpoint.is_finished() {
+        // Before any other file: it is what marks the folder as this run's.
+        checkpoint.write(&folder.checkpoint())?;
     }
+    results::remove(folder, &*evolution)?;
+    let (mut record, mut news) = (Record::open(folder, &checkpoint)?, None::<News>);
+    while !checkpoint.is_finished() {
+        let save = || {
+            news.as_ref().map_or(Ok(()), |news| {
+                record.add(news).and_then(|()| checkpoint.write(&folder.checkpoint()))
+            })
+        };
+        let work = || observe(&checkpoint).is_continue().then(|| evolution.advance());
+        let Some(summary) = while_saving(save, work)? else {
+            return Ok((Ending::Stopped, checkpoint));
+        };
+        news = Some(checkpoint.add_generation(summary?, &*evolution, experiment)?);
+        checkpoint.state = evolution.save()?;
+    }
+    // The final checkpoint comes last: it is what marks the results as complete.
+    record.close(news.as_ref())?;
+    results::write(folder, &checkpoint, experiment, &*evolution)?;
+    checkpoint.write(&folder.checkpoint())?;
+    let _ = observe(&checkpoint);
+    Ok((Ending::Finished, checkpoint))
 }
 
 /// Does `work` while another thread waits for the disk, and returns once both are done.
@@ -84,8 +130,8 @@ fn while_saving<T>(
     })
 }
 
-/// The folder's checkpoint if it is this run's last one, or an error if it is another run's.
-pub fn finished(
+/// The folder's checkpoint, if it has one, or an error if that is another run's.
+fn own_checkpoint(
     catalog: &Catalog,
     config: &Config,
     experiment: &dyn Experiment,
@@ -127,27 +173,13 @@ pub fn finished(
             config.generations()
         ));
     }
-    Ok((checkpoint.is_finished() && checkpoint.generations == config.generations())
-        .then_some(checkpoint))
+    if checkpoint.format_version == 1 && !is_over(&checkpoint, config) {
+        return refuse("its run is of format 1, whose searches this morphevo does not have".into());
+    }
+    Ok(Some(checkpoint))
 }
 
 fn brief(value: &toml::Value) -> String {
     let text = value.to_string();
     text.char_indices().nth(60).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
-}
-
-fn open<'a>(
-    config: &Config,
-    experiment: &'a dyn Experiment,
-    folder: &RunFolder,
-) -> Result<(Checkpoint, Box<dyn Evolution + 'a>)> {
-    let fresh = Checkpoint::new(config, experiment);
-    let Some(mut stored) = folder.read_checkpoint()? else {
-        return Ok((fresh, experiment.start()));
-    };
-    let evolution = experiment
-        .resume(&stored.state)
-        .map_err(|cause| Error::in_file(&folder.checkpoint(), cause))?;
-    (stored.config, stored.generations) = (fresh.config, fresh.generations);
-    Ok((stored, evolution))
 }

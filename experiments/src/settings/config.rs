@@ -2,7 +2,7 @@
 
 use super::{Assignment, Field, Origin, suggest};
 use crate::Result;
-use crate::study::{Blueprint, Experiment};
+use crate::study::{Blueprint, Experiment, OwnSearches};
 use std::fmt::Write;
 use std::sync::Arc;
 use toml::Value as Toml;
@@ -54,12 +54,17 @@ impl Invalid {
 #[derive(Clone)]
 pub struct Config {
     blueprint: Arc<dyn Blueprint>,
+    searches: OwnSearches,
     entries: Vec<Entry>,
 }
 
 impl Config {
-    pub(crate) fn defaults(blueprint: Arc<dyn Blueprint>) -> Self {
-        Self { entries: blueprint.defaults(), blueprint }
+    pub(crate) fn defaults(blueprint: &Arc<dyn Blueprint>, searches: &OwnSearches) -> Self {
+        Self {
+            entries: blueprint.defaults(),
+            blueprint: blueprint.clone(),
+            searches: searches.clone(),
+        }
     }
 
     /// The study's name.
@@ -93,8 +98,7 @@ impl Config {
     }
 
     fn whole_number(&self, key: &str) -> u64 {
-        self.get(key).and_then(Toml::as_integer).expect("the catalog checks for this setting")
-            as u64
+        self.get(key).and_then(Toml::as_integer).expect("every study has this setting") as u64
     }
 
     /// These settings with more assignments on top; later ones win.
@@ -110,9 +114,8 @@ impl Config {
                 }
                 return Err(origin.error(format!("unknown setting `{key}`{hint}")));
             };
-            self.entries[index].value =
-                (self.blueprint.normalise(index, value, origin.folder()))
-                    .map_err(|message| origin.error(format!("`{key}`: {message}")))?;
+            self.entries[index].value = (self.blueprint.normalise(key, value, origin.folder()))
+                .map_err(|message| origin.error(format!("`{key}`: {message}")))?;
             self.entries[index].origin = origin.clone();
         }
         Ok(self)
@@ -120,7 +123,7 @@ impl Config {
 
     /// Checks the settings against each other, and makes the study ready to run.
     pub fn experiment(&self) -> Result<Box<dyn Experiment>> {
-        self.blueprint.build(&self.entries).map_err(|Invalid { keys, message }| {
+        self.blueprint.build(&self.entries, &self.searches).map_err(|Invalid { keys, message }| {
             let entries =
                 keys.iter().filter_map(|&key| self.entries.iter().find(|entry| entry.key == key));
             let given =

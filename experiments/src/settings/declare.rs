@@ -1,6 +1,6 @@
 //! The macros with which a study declares its settings, and the list of fields that they yield.
 
-use super::Value;
+use super::{Invalid, Value};
 use std::path::Path;
 use toml::Value as Toml;
 
@@ -20,6 +20,15 @@ pub trait Setting {
         let mut fields = Vec::new();
         self.collect(String::new(), "", None, &mut fields);
         fields
+    }
+
+    /// Checks every number against its declared range, as a settings file's are checked. Settings
+    /// that a program builds itself have not been.
+    fn check_ranges(&mut self) -> Result<(), Invalid> {
+        self.fields().iter().try_for_each(|field| {
+            let checked = check_range(&field.get(), field.range.unwrap_or((f64::MIN, f64::MAX)));
+            checked.map_err(|fault| Invalid::new(&[], format!("`{}`: {fault}", field.key)))
+        })
     }
 }
 
@@ -48,12 +57,18 @@ impl Field<'_> {
 }
 
 fn check_range(value: &Toml, (low, high): (f64, f64)) -> Result<(), String> {
-    match (value, f64::read(value, Path::new(""))) {
-        (Toml::Array(items), _) => items.iter().try_for_each(|item| check_range(item, (low, high))),
-        (_, Ok(number)) if !(low..=high).contains(&number) => {
-            Err(format!("{value} is out of range; choose from {low} to {high}"))
-        }
-        _ => Ok(()),
+    let number = match value {
+        Toml::Array(items) => return items.iter().try_for_each(|it| check_range(it, (low, high))),
+        Toml::Integer(number) => *number as f64,
+        Toml::Float(number) => *number,
+        _ => return Ok(()),
+    };
+    if !number.is_finite() {
+        Err(format!("expected a number, not {value}"))
+    } else if !(low..=high).contains(&number) {
+        Err(format!("{value} is out of range; choose from {low} to {high}"))
+    } else {
+        Ok(())
     }
 }
 

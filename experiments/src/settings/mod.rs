@@ -7,6 +7,7 @@
 mod assignment;
 mod config;
 mod declare;
+mod formula;
 mod spelling;
 mod suggestion;
 mod value;
@@ -14,6 +15,7 @@ mod value;
 pub use assignment::{Assignment, Origin};
 pub use config::{Config, Entry, Invalid};
 pub use declare::{Field, Setting};
+pub(crate) use formula::Formula;
 pub use suggestion::suggest;
 pub use toml;
 pub use value::{Value, choose};

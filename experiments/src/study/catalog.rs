@@ -1,38 +1,60 @@
 //! The studies that a program knows, and the way from a name or file to their settings.
 
-use super::experiment::Configured;
-use super::{Experiment, RobotFile, Study, Workload};
-use crate::settings::{Assignment, Config, Entry, Invalid, Origin, Setting, suggest};
+use super::blueprint::Typed;
+use super::{Blueprint, OwnSearches, RobotFile, Search, Study, Workload};
+use crate::settings::{Assignment, Config, Origin, Setting, suggest};
 use crate::{Error, Result, files};
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
-use toml::Value as Toml;
 
 /// How long a chain of files that extend each other may be.
 const EXTENDS_LIMIT: usize = 16;
 
-/// A list of studies. [`Catalog::builtin`] has morphevo's own, and [`Catalog::with`] adds yours.
+/// A list of studies and searches. [`Catalog::builtin`] has morphevo's own; [`Catalog::with`] and
+/// [`Catalog::with_search`] add yours.
 #[derive(Clone, Default)]
 pub struct Catalog {
     studies: Vec<Arc<dyn Blueprint>>,
+    searches: OwnSearches,
 }
 
 impl Catalog {
     /// Adds a study.
     ///
     /// # Panics
-    /// If its name is taken, or its settings lack `seed`, `generations` or `population`.
+    /// If its name is taken, or it declares one of the [shared settings](super::EvolutionSettings)
+    /// with a default that the shared one cannot have.
     pub fn with<S: Study>(mut self) -> Self {
         assert!(self.names().all(|name| name != S::NAME), "two studies are named {}", S::NAME);
-        let blueprint = Arc::new(Typed::<S>(PhantomData));
-        let defaults = Config::defaults(blueprint.clone());
-        for key in ["seed", "generations", "population"] {
-            let is_declared = defaults.get(key).is_some_and(Toml::is_integer);
-            assert!(is_declared, "the settings of {} need a whole number `{key}`", S::NAME);
+        let blueprint = Typed::<S>(PhantomData);
+        let defaults = blueprint.defaults();
+        for mut shared in super::EvolutionSettings::default().fields() {
+            let default = defaults.iter().find(|entry| entry.key == shared.key);
+            if let Some(Err(fault)) = default.map(|it| shared.set(&it.value, Path::new(""))) {
+                panic!(
+                    "`{}` of {} clashes with the setting of all studies: {fault}",
+                    shared.key,
+                    S::NAME
+                );
+            }
         }
-        self.studies.push(blueprint);
+        self.studies.push(Arc::new(blueprint));
         self
+    }
+
+    /// Adds a search, which `search = "NAME"` then chooses in every study.
+    ///
+    /// # Panics
+    /// If its name is taken.
+    pub fn with_search(mut self, name: &str, search: impl Search) -> Self {
+        self.searches.add(name, search);
+        self
+    }
+
+    /// The searches' names.
+    pub fn searches(&self) -> impl Iterator<Item = &str> {
+        self.searches.names()
     }
 
     /// The studies' names.
@@ -119,8 +141,9 @@ impl Catalog {
             let text = listed.map(|(_, text)| *text).or(implied)?;
             let assignments = Assignment::parse_document(Path::new(name), text);
             Some(
-                assignments
-                    .and_then(|assignments| Config::defaults(study.clone()).with(&assignments)),
+                assignments.and_then(|assignments| {
+                    Config::defaults(study, &self.searches).with(&assignments)
+                }),
             )
         })
     }
@@ -190,7 +213,7 @@ impl Catalog {
             .as_str()
             .ok_or_else(|| base.origin.error(format!("`{}` must be a name in quotes", base.key)))?;
         let config = match base.key.as_str() {
-            "study" => Config::defaults(self.study(name, &base.origin)?.clone()),
+            "study" => Config::defaults(self.study(name, &base.origin)?, &self.searches),
             _ => self.load_from(name, &base.origin, depth + 1, omissions)?,
         };
         config.with(&rest)
@@ -214,70 +237,4 @@ fn in_full(path: &Path, load: impl FnOnce(&mut Vec<String>) -> Result<Config>) -
         omissions.join("\n"),
         path.display()
     )))
-}
-
-/// The part of a [`Study`] that needs no settings, with its types hidden.
-pub(crate) trait Blueprint: Send + Sync {
-    fn name(&self) -> &'static str;
-    fn presets(&self) -> &'static [(&'static str, &'static str)];
-    fn defaults(&self) -> Vec<Entry>;
-    /// Checks a value for the setting at `index`, and gives it as its type writes it.
-    fn normalise(&self, index: usize, value: &Toml, folder: &Path) -> Result<Toml, String>;
-    fn build(&self, entries: &[Entry]) -> Result<Box<dyn Experiment>, Invalid>;
-    fn recognises(&self, text: &str) -> bool;
-    fn import_settings(
-        &self,
-        path: &Path,
-        text: &str,
-        warnings: &mut Vec<String>,
-    ) -> Option<Result<Vec<Assignment>>>;
-    fn workloads(&self) -> Vec<Workload>;
-}
-
-struct Typed<S>(PhantomData<S>);
-
-impl<S: Study> Blueprint for Typed<S> {
-    fn name(&self) -> &'static str {
-        S::NAME
-    }
-
-    fn presets(&self) -> &'static [(&'static str, &'static str)] {
-        S::PRESETS
-    }
-
-    fn defaults(&self) -> Vec<Entry> {
-        S::Settings::default().fields().iter().map(Entry::from).collect()
-    }
-
-    fn normalise(&self, index: usize, value: &Toml, folder: &Path) -> Result<Toml, String> {
-        let mut settings = S::Settings::default();
-        let field = &mut settings.fields()[index];
-        field.set(value, folder).map(|()| field.get())
-    }
-
-    fn build(&self, entries: &[Entry]) -> Result<Box<dyn Experiment>, Invalid> {
-        let mut settings = S::Settings::default();
-        for (field, entry) in settings.fields().iter_mut().zip(entries) {
-            let stored = field.set(&entry.value, Path::new(""));
-            stored.map_err(|message| Invalid::new(&[], format!("`{}`: {message}", entry.key)))?;
-        }
-        Ok(Box::new(Configured(S::new(settings)?)))
-    }
-
-    fn recognises(&self, text: &str) -> bool {
-        S::recognises(text)
-    }
-
-    fn import_settings(
-        &self,
-        path: &Path,
-        text: &str,
-        warnings: &mut Vec<String>,
-    ) -> Option<Result<Vec<Assignment>>> {
-        S::import_settings(path, text, warnings)
-    }
-
-    fn workloads(&self) -> Vec<Workload> {
-        S::workloads()
-    }
 }

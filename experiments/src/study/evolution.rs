@@ -1,14 +1,19 @@
-//! The generation loop that every study runs through.
+//! A run in memory: the population world, and the systems that make a generation.
 
-use super::experiment::{combine, simulate_each};
-use super::{Offspring, Outcome, Study, Trial};
+use super::ancestry::{Genomes, conceive};
+use super::experiment::Setup;
+use super::searches::Searching;
+use super::{Encoding, GenomeOf, Outcome, RobotOf, Study, Summary, Task, Trial};
 use crate::{Error, Result, Table};
-use hecs::Entity;
-use morphevo_engine::evolution::{Id, Lineage, Population};
-use morphevo_engine::snapshot::{self, SnapshotError};
+use hecs::Without;
+use morphevo_engine::Random;
+use morphevo_engine::evolution::novelty::{self, Archived};
+use morphevo_engine::evolution::{Birth, Generation, Id, Lineage, Population, Retired, grid};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-/// A survivor, in terms that all studies share.
+/// An individual, in terms that all studies share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     /// Its number in order of birth.
@@ -21,190 +26,302 @@ pub struct Member {
     pub outcome: Outcome,
 }
 
-/// A generation's row of `generations.csv`: each column's name and value.
-pub type Summary = Vec<(String, f64)>;
+/// One who was born in the latest generation, whether it survived or not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Newborn {
+    /// Who it is, and its first evaluation.
+    pub member: Member,
+    /// How it was bred, unless it is a founder.
+    pub birth: Option<Birth>,
+}
 
-/// A run in memory.
+/// A run in memory, which owns all that it needs. [`Experiment::start`](super::Experiment::start)
+/// gives one.
+///
+/// [`advance`](Self::advance) runs a generation. To score robots yourself, [`ask`](Self::ask) who
+/// needs an outcome and [`tell`](Self::tell) it.
 pub trait Evolution: Send {
     /// The number of generations done.
     fn generation(&self) -> u32;
-    /// Runs one more generation. It fails only if no individual is left.
-    fn advance(&mut self) -> Result<Summary>;
+
+    /// Begins the next generation, unless it has begun, and lists those who need an outcome: any
+    /// survivors that the task scores again, and then the newborns.
+    fn ask(&mut self) -> Vec<Id>;
+
+    /// The task's outcomes for those whom [`ask`](Self::ask) listed.
+    fn simulate(&self) -> Vec<Outcome>;
+
+    /// Ends the generation, with an outcome for each whom [`ask`](Self::ask) listed. One with a
+    /// score of NaN is dropped. It fails if the outcomes do not fit, or no individual is left.
+    fn tell(&mut self, outcomes: Vec<Outcome>) -> Result<Summary>;
+
+    /// Runs one whole generation.
+    fn advance(&mut self) -> Result<Summary> {
+        self.ask();
+        self.tell(self.simulate())
+    }
+
+    /// The living. Each has the study's genome and robot as components.
+    fn population(&self) -> &Population;
+
     /// The survivors, best score first, and oldest first among equals.
     fn members(&self) -> Vec<Member>;
-    /// A survivor's robot as JSON.
+
+    /// Those who were born in the latest generation.
+    fn newborns(&self) -> &[Newborn];
+
+    /// A living individual's robot as JSON.
     fn robot(&self, id: Id) -> Option<String>;
-    /// [`Study::tables`].
+
+    /// The tables of the search and of the study, by file name.
     fn tables(&self) -> Vec<(&'static str, Table)>;
-    /// All that [`Experiment::resume`](super::Experiment::resume) needs to go on identically.
-    fn save(&self) -> Result<Vec<u8>, SnapshotError>;
+
+    /// All that [`Experiment::resume`](super::Experiment::resume) needs to go on identically. It
+    /// fails between `ask` and `tell`.
+    fn save(&self) -> Result<Vec<u8>>;
 }
 
-pub(super) struct Search<'a, S: Study> {
-    study: &'a S,
-    population: Population,
-    memory: S::Memory,
-    generation: u32,
+/// The generation whose trials gave an individual its [`Outcome`].
+pub(super) struct ScoredIn(pub u32);
+
+/// What a run remembers besides its survivors and its search's own memory.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    /// The number of generations done.
+    pub generation: u32,
+    /// The number of individuals born in them.
+    pub births: u64,
+    pub archive: Vec<Archived>,
+    /// Of each axis of the grid.
+    pub extents: Vec<[f64; 2]>,
 }
 
-/// The generation, the number of births, the survivors and the study's memory.
-type Saved<S, Memory> = (u32, u64, Vec<SavedMember<S>>, Memory);
-type SavedMember<S> = (Member, <S as Study>::Genome, Option<<S as Study>::Standing>);
+/// A generation between `ask` and `tell`.
+struct Asked {
+    to_evaluate: Vec<Id>,
+    births: Vec<Option<Birth>>,
+}
 
-impl<'a, S: Study> Search<'a, S> {
-    pub(super) fn new(study: &'a S) -> Self {
+pub(super) struct Run<S: Study> {
+    pub setup: Arc<Setup<S>>,
+    pub population: Population,
+    pub progress: Progress,
+    pub search: Box<dyn Searching>,
+    pub newborns: Vec<Newborn>,
+    asked: Option<Asked>,
+}
+
+impl<S: Study> Run<S> {
+    pub fn new(setup: Arc<Setup<S>>) -> Self {
+        let (search, population) = (setup.choice.search.clone().start(), Population::default());
         Self {
-            study,
-            population: Population::default(),
-            memory: S::Memory::default(),
-            generation: 0,
+            setup,
+            population,
+            progress: Progress::default(),
+            search,
+            newborns: Vec::new(),
+            asked: None,
         }
     }
 
-    pub(super) fn restore(study: &'a S, state: &[u8]) -> Result<Self, SnapshotError> {
-        let (generation, births, members, memory): Saved<S, S::Memory> = snapshot::decode(state)?;
-        let mut population = Population::after_births(births);
-        for (member, genome, standing) in members {
-            let entity = population.restore(member.id, member.lineage, (genome, member.outcome));
-            if let Some(standing) = standing {
-                population.set(entity, standing);
-            }
-        }
-        let mut search = Self { study, population, memory, generation };
-        search.develop();
-        Ok(search)
+    fn newborn_ids(&self) -> impl Iterator<Item = Id> + use<S> {
+        (self.progress.births + 1..).map(Id)
     }
 
-    fn breed(&mut self) {
-        let newborns = self.study.breed(&self.population, &mut self.memory, self.generation);
-        for Offspring { genome, parents } in newborns {
-            self.population.spawn(Lineage { born: self.generation, parents }, (genome,));
-        }
-    }
-
-    fn develop(&mut self) {
-        let study = self.study;
-        self.population.derive(|genome: &S::Genome| study.develop(genome));
-    }
-
-    /// Gives the number evaluated.
-    fn evaluate(&mut self) -> usize {
-        let entities = match self.study.rescores_survivors() {
-            true => self.population.members().to_vec(),
-            false => self.population.lacking::<Outcome>(),
+    /// Lets the search see the generation in progress.
+    fn consult<T>(
+        &mut self,
+        question: impl FnOnce(&mut dyn Searching, &mut Population, &Generation) -> T,
+    ) -> T {
+        let settings = &self.setup.settings;
+        let generation = Generation {
+            seed: settings.seed,
+            number: self.progress.generation + 1,
+            survivors: settings.population,
+            children: settings.brood(),
+            first_child: Id(self.progress.births + 1),
+            genetics: &Genomes(self.setup.study.encoding()),
         };
-        let trials: Vec<Trial> = (0..self.study.trials())
-            .map(|index| Trial { generation: self.generation, index })
+        question(&mut *self.search, &mut self.population, &generation)
+    }
+
+    /// Each child has its own random numbers, so they are bred in parallel.
+    fn breed(&mut self) -> Vec<Option<Birth>> {
+        let births: Vec<Option<Birth>> = match self.progress.generation {
+            0 => vec![None; self.setup.settings.population],
+            _ if self.population.is_empty() => Vec::new(),
+            _ => Vec::from_iter(
+                self.consult(|search, all, now| search.ask(all, now)).into_iter().map(Some),
+            ),
+        };
+        let (encoding, seed) = (self.setup.study.encoding(), self.setup.settings.seed);
+        let numbered: Vec<_> = self.newborn_ids().zip(births.iter().map(Option::as_ref)).collect();
+        let population = &self.population;
+        let children: Vec<_> = (numbered.into_par_iter())
+            .map(|birth| conceive(encoding, seed, birth, |id| population.get::<GenomeOf<S>>(id)))
             .collect();
-        let outcomes = {
-            let borrowed: Vec<_> =
-                entities.iter().map(|&entity| self.population.get::<S::Robot>(entity)).collect();
-            let robots: Vec<&S::Robot> = borrowed.iter().map(|robot| &**robot).collect();
-            simulate_each(self.study, &robots, &trials)
-        };
-        for (&entity, trials) in entities.iter().zip(outcomes) {
-            self.population.set(entity, combine(self.study, &trials));
+        let born = self.progress.generation + 1;
+        for (id, (genome, parents)) in self.newborn_ids().zip(children) {
+            self.population.spawn(id, Lineage { born, parents }, (genome,));
         }
-        entities.len()
+        births
     }
 
-    /// Gives the number dropped.
+    pub fn develop(&mut self) {
+        let encoding = self.setup.study.encoding();
+        self.population.derive_missing(|genome: &GenomeOf<S>| encoding.develop(genome));
+    }
+
+    fn score(&mut self, Asked { to_evaluate, births }: Asked, outcomes: Vec<Outcome>) {
+        for (id, outcome) in to_evaluate.into_iter().zip(outcomes) {
+            self.population.set(id, outcome);
+            self.population.set(id, ScoredIn(self.progress.generation + 1));
+        }
+        let newborn = |(id, birth)| Newborn { member: self.member(id), birth };
+        self.newborns = self.newborn_ids().zip(births).map(newborn).collect();
+    }
+
+    /// Gives the number dropped. If only the retired are left, they are called back.
     fn drop_failures(&mut self) -> usize {
-        let (failed, sound): (Vec<Entity>, Vec<Entity>) = (self.population.members().iter())
-            .partition(|&&entity| self.population.get::<Outcome>(entity).failed());
-        self.population.keep(&sound);
-        failed.len()
+        let (before, scoring) = (self.population.len(), &self.setup.scoring);
+        let sound = |(&id, outcome): (&Id, &Outcome)| scoring.is_sound(outcome).then_some(id);
+        let sound = self.population.query::<(&Id, &Outcome), _>(sound);
+        self.population.keep(sound.into_iter().flatten());
+        if self.population.ids::<Without<(), &Retired>>().is_empty() {
+            self.population.clear::<Retired>();
+        }
+        before - self.population.len()
     }
 
-    fn member(&self, entity: Entity) -> Member {
-        let lineage = Lineage::clone(&self.population.get(entity));
+    fn score_novelty(&mut self) {
+        let settings = &self.setup.settings;
+        let rules = novelty::Rules {
+            neighbours: settings.novelty.neighbours,
+            archive_probability: settings.novelty.archive_probability,
+            archive_size: settings.novelty.archive_size,
+            rescore: settings.novelty.rescore,
+        };
+        let random = &mut self.random("archive", self.progress.generation + 1);
+        novelty::score(&mut self.population, &mut self.progress.archive, &rules, random);
+    }
+
+    pub fn place_in_grid(&mut self) {
+        let axes: Vec<grid::Axis> = self.setup.scoring.map.iter().map(|it| it.axis).collect();
+        grid::place(&mut self.population, &axes, &mut self.progress.extents);
+    }
+
+    pub fn set_objectives(&mut self, generation: u32) {
+        let random = &mut self.random("cost", generation);
+        self.setup.scoring.set_objectives(&mut self.population, random);
+    }
+
+    fn select(&mut self) {
+        if !self.population.is_empty() {
+            self.consult(|search, all, now| search.tell(all, now));
+        }
+        self.population.keep(self.population.ids::<Without<(), &Retired>>());
+    }
+
+    fn random(&self, purpose: &str, generation: u32) -> Random {
+        Random::stream(self.setup.settings.seed, purpose, generation.into(), 0)
+    }
+
+    pub fn member(&self, id: Id) -> Member {
         Member {
-            id: *self.population.get(entity),
-            scored_in: if self.study.rescores_survivors() { self.generation } else { lineage.born },
-            lineage,
-            outcome: Outcome::clone(&self.population.get(entity)),
+            id,
+            lineage: Lineage::clone(&self.population.get(id)),
+            scored_in: self.population.get::<ScoredIn>(id).0,
+            outcome: Outcome::clone(&self.population.get(id)),
         }
-    }
-
-    fn summarise(&self, evaluated: usize, diverged: usize) -> Summary {
-        let outcomes: Vec<Outcome> =
-            self.members().into_iter().map(|member| member.outcome).collect();
-        let (best, mean) = (&outcomes[0], Outcome::mean(&outcomes));
-        let max_complexity =
-            outcomes.iter().map(|outcome| outcome.complexity).fold(f64::MIN, f64::max);
-        let common = [
-            ("generation", self.generation.into()),
-            ("best_score", best.score),
-            ("mean_score", mean.score),
-            ("mean_complexity", mean.complexity),
-            ("max_complexity", max_complexity),
-            ("best_complexity", best.complexity),
-            ("evaluated", evaluated as f64),
-            ("diverged", diverged as f64),
-        ];
-        let mut summary: Summary = (common.into_iter())
-            .chain(self.study.statistics(&self.population, &self.memory))
-            .map(|(name, value)| (name.to_owned(), value))
-            .collect();
-        for (index, name) in S::MEASURES.iter().enumerate() {
-            summary.push((format!("best_{name}"), best.measures[index]));
-            summary.push((format!("mean_{name}"), mean.measures[index]));
-        }
-        summary
     }
 }
 
-impl<S: Study> Evolution for Search<'_, S> {
+impl<S: Study> Evolution for Run<S> {
     fn generation(&self) -> u32 {
-        self.generation
+        self.progress.generation
     }
 
-    fn advance(&mut self) -> Result<Summary> {
-        self.generation += 1;
-        self.breed();
-        self.develop();
-        let evaluated = self.evaluate();
-        let diverged = self.drop_failures();
-        if !self.population.members().is_empty() {
-            self.study.select(&mut self.population, &mut self.memory, self.generation);
+    fn ask(&mut self) -> Vec<Id> {
+        if self.asked.is_none() {
+            let births = self.breed();
+            self.develop();
+            let to_evaluate = match self.setup.study.task().rescores_survivors() {
+                true => self.population.ids::<Without<(), &Retired>>(),
+                false => self.population.ids::<Without<(), &Outcome>>(),
+            };
+            self.asked = Some(Asked { to_evaluate, births });
         }
-        if self.population.members().is_empty() {
+        self.asked.iter().flat_map(|asked| asked.to_evaluate.clone()).collect()
+    }
+
+    fn simulate(&self) -> Vec<Outcome> {
+        let ids = self.asked.iter().flat_map(|asked| &asked.to_evaluate);
+        let robots: Vec<_> = ids.map(|&id| self.population.get::<RobotOf<S>>(id)).collect();
+        let trial = |index| Trial { generation: self.progress.generation + 1, index };
+        let trials: Vec<Trial> = (0..self.setup.study.task().trials()).map(trial).collect();
+        let outcomes = self.setup.simulate(robots.iter().map(|robot| &**robot), &trials);
+        outcomes.iter().map(|trials| self.setup.combine(trials)).collect()
+    }
+
+    fn tell(&mut self, outcomes: Vec<Outcome>) -> Result<Summary> {
+        let (evaluated, measures) = (outcomes.len(), self.setup.scoring.measures.len());
+        let fits = |asked: &mut Asked| {
+            asked.to_evaluate.len() == evaluated
+                && outcomes.iter().all(|it| it.measures.len() == measures)
+        };
+        let asked = self.asked.take_if(fits).ok_or_else(|| {
+            Error::input(format!(
+                "`tell` needs an outcome with {measures} measures for each id from `ask`"
+            ))
+        })?;
+
+        self.score(asked, outcomes);
+        let failed = self.drop_failures();
+        self.setup.scoring.describe(&mut self.population);
+        self.score_novelty();
+        self.place_in_grid();
+        self.set_objectives(self.progress.generation + 1);
+        self.select();
+        self.progress.generation += 1;
+        self.progress.births += self.newborns.len() as u64;
+
+        if self.population.is_empty() {
             return Err(Error::failure(format!(
-                "no individual survived generation {}, in which {diverged} of {evaluated} diverged; \
-                 check the physics settings",
-                self.generation
+                "no individual survived generation {}, in which {failed} of {evaluated} diverged or \
+                 had no finite score; check the physics settings and any formulas",
+                self.progress.generation
             )));
         }
-        Ok(self.summarise(evaluated, diverged))
+        Ok(self.summarise(evaluated, failed))
+    }
+
+    fn population(&self) -> &Population {
+        &self.population
     }
 
     fn members(&self) -> Vec<Member> {
-        let mut members: Vec<Member> =
-            self.population.members().iter().map(|&entity| self.member(entity)).collect();
+        let ids = self.population.ids::<&Outcome>();
+        let mut members: Vec<Member> = ids.into_iter().map(|id| self.member(id)).collect();
         members.sort_by(|a, b| b.outcome.score.total_cmp(&a.outcome.score));
         members
     }
 
+    fn newborns(&self) -> &[Newborn] {
+        &self.newborns
+    }
+
     fn robot(&self, id: Id) -> Option<String> {
-        let members = self.population.members();
-        let index =
-            members.binary_search_by_key(&id, |&entity| *self.population.get(entity)).ok()?;
-        Some(self.study.write_robot(&self.population.get(members[index])))
+        Some(self.setup.study.encoding().write_robot(&*self.population.find(id)?))
     }
 
     fn tables(&self) -> Vec<(&'static str, Table)> {
-        self.study.tables(&self.population, &self.memory)
+        self.search_tables().into_iter().chain(self.setup.study.tables(&self.population)).collect()
     }
 
-    fn save(&self) -> Result<Vec<u8>, SnapshotError> {
-        let save = |&entity: &Entity| {
-            let standing = self.population.world().get::<&S::Standing>(entity).ok();
-            let genome = S::Genome::clone(&self.population.get(entity));
-            (self.member(entity), genome, standing.as_deref().cloned())
-        };
-        let members = self.population.members().iter().map(save).collect();
-        let saved: Saved<S, &S::Memory> =
-            (self.generation, self.population.births(), members, &self.memory);
-        snapshot::encode(&saved)
+    fn save(&self) -> Result<Vec<u8>> {
+        if self.asked.is_some() {
+            return Err(Error::input("a run cannot be saved between `ask` and `tell`"));
+        }
+        self.encode().map_err(|cause| Error::failure(format!("cannot save the run: {cause}")))
     }
 }

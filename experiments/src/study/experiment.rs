@@ -1,152 +1,202 @@
 //! A configured study with its types hidden, as commands, sweeps and reports use it.
 
-use super::evolution::{Evolution, Search};
-use super::{Finding, Outcome, Study, Trial};
+use super::evolution::{Evolution, Run};
+use super::scoring::Scoring;
+use super::searches::Choice;
+use super::{Encoding, EvolutionSettings, Finding, GenomeOf, Measure, Member, Outcome};
+use super::{RobotFile, RobotOf, Study, Task, Trial, ancestry, state};
+use crate::Result;
 use crate::paper::Paper;
-use crate::recording::Recording;
-use crate::{Result, files};
+use crate::recording::{Recording, SignalSink};
+use morphevo_engine::evolution::{Birth, Id};
 use morphevo_engine::snapshot::SnapshotError;
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
-
-/// A robot in its study's file format.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RobotFile {
-    /// Its name in messages and results.
-    pub path: PathBuf,
-    /// Its content.
-    pub text: String,
-}
-
-impl RobotFile {
-    /// A robot that is already in memory.
-    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
-    }
-
-    /// Reads a file.
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, files::read_text(path)?))
-    }
-}
+use std::sync::Arc;
 
 /// A [`Study`] with its settings, from [`Config::experiment`](crate::settings::Config::experiment).
+/// Its outcomes have the score that the `fitness` setting gives them.
 pub trait Experiment: Send + Sync {
     /// [`Study::MODEL_VERSION`].
     fn model_version(&self) -> u32;
-    /// [`Study::score_label`].
-    fn score_label(&self) -> &'static str;
-    /// [`Study::MEASURES`].
-    fn measures(&self) -> &'static [&'static str];
-    /// [`Study::trials`].
+    /// The settings that every study has.
+    fn settings(&self) -> &EvolutionSettings;
+    /// [`Task::score_label`], or the `fitness` formula.
+    fn score_label(&self) -> &str;
+    /// [`Task::measures`], and `task_score` under a `fitness` formula.
+    fn measures(&self) -> &[Measure];
+    /// The names of the measures.
+    fn measure_names(&self) -> Vec<String> {
+        self.measures().iter().map(|measure| measure.name.to_owned()).collect()
+    }
+    /// [`Task::trials`].
     fn trials(&self) -> u32;
     /// An evaluation's outcome from those of its trials. It has failed if any of them has.
     fn combine(&self, trials: &[Outcome]) -> Outcome;
     /// A run that has yet to breed its founders.
-    fn start(&self) -> Box<dyn Evolution + '_>;
+    fn start(&self) -> Box<dyn Evolution>;
     /// A run as [`Evolution::save`] left it.
-    fn resume(&self, state: &[u8]) -> Result<Box<dyn Evolution + '_>, SnapshotError>;
+    fn resume(&self, state: &[u8]) -> Result<Box<dyn Evolution>, SnapshotError>;
+    /// The robots, as JSON, of the `wanted` among the `survivors` in a state of some format version.
+    fn stored_robots(
+        &self,
+        state: (u16, &[u8]),
+        survivors: &[Member],
+        wanted: &[Id],
+    ) -> Result<Vec<String>, SnapshotError>;
+    /// The robots, as JSON, of the `wanted` among all a run's `births`, bred again with no simulation.
+    fn regrow(&self, births: &[Option<Birth>], wanted: &[Id])
+    -> Result<Vec<String>, SnapshotError>;
     /// Reads a robot, and gives its warnings.
     fn check(&self, robot: &RobotFile) -> Result<Vec<String>>;
     /// For each robot, the outcome of each trial.
     fn evaluate(&self, robots: &[RobotFile], trials: &[Trial]) -> Result<Vec<Vec<Outcome>>>;
-    /// [`Study::record`].
+    /// [`Task::record`].
     fn record(&self, robot: &RobotFile, trial: Trial) -> Result<(Outcome, Option<Recording>)>;
-    /// [`Study::warnings`].
+    /// [`Task::signals`].
+    fn signals(&self, robot: &RobotFile, trial: Trial, sink: &mut dyn SignalSink) -> Result<bool>;
+    /// [`Study::warnings`], and those on the search.
     fn warnings(&self) -> Vec<String>;
     /// [`Study::paper`].
     fn paper(&self) -> Option<Paper>;
-    /// [`Study::audit`].
+    /// [`Task::audit`].
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>>;
-    /// [`Study::export`].
+    /// [`Task::export`].
     fn export(&self, robot: &RobotFile, format: &str) -> Result<String>;
 }
 
-/// Keeps [`Experiment`]'s methods off the studies themselves, whose own have the same names.
-pub(super) struct Configured<S>(pub S);
+/// The fixed part of a run.
+pub(super) struct Setup<S> {
+    pub study: S,
+    pub settings: EvolutionSettings,
+    pub choice: Choice,
+    pub scoring: Scoring,
+}
 
-impl<S: Study> Configured<S> {
-    fn read(&self, robot: &RobotFile) -> Result<S::Robot> {
-        self.0.read_robot(robot, &mut Vec::new())
+impl<S: Study> Setup<S> {
+    /// For each robot, the outcome of each trial, from one batch.
+    pub fn simulate<'a>(
+        &self,
+        robots: impl ExactSizeIterator<Item = &'a RobotOf<S>>,
+        trials: &[Trial],
+    ) -> Vec<Vec<Outcome>> {
+        let count = robots.len();
+        let jobs: Vec<_> =
+            robots.flat_map(|it| trials.iter().map(move |&trial| (it, trial))).collect();
+        let outcomes = self.study.task().simulate(&jobs).into_iter();
+        let mut outcomes = outcomes.map(|outcome| self.scoring.rescore(outcome));
+        (0..count).map(|_| outcomes.by_ref().take(trials.len()).collect()).collect()
+    }
+
+    pub fn combine(&self, trials: &[Outcome]) -> Outcome {
+        let failed = trials.iter().find(|trial| trial.failed());
+        failed.cloned().unwrap_or_else(|| self.study.task().combine(trials))
+    }
+
+    fn read(&self, robot: &RobotFile) -> Result<RobotOf<S>> {
+        self.study.encoding().read_robot(robot, &mut Vec::new())
+    }
+
+    fn write(&self, genome: &GenomeOf<S>) -> String {
+        self.study.encoding().write_robot(&self.study.encoding().develop(genome))
     }
 }
 
-impl<S: Study> Experiment for Configured<S> {
+impl<S: Study> Experiment for Arc<Setup<S>> {
     fn model_version(&self) -> u32 {
         S::MODEL_VERSION
     }
 
-    fn score_label(&self) -> &'static str {
-        self.0.score_label()
+    fn settings(&self) -> &EvolutionSettings {
+        &self.settings
     }
 
-    fn measures(&self) -> &'static [&'static str] {
-        S::MEASURES
+    fn score_label(&self) -> &str {
+        match self.settings.fitness.trim() {
+            "" => self.study.task().score_label(),
+            formula => formula,
+        }
+    }
+
+    fn measures(&self) -> &[Measure] {
+        &self.scoring.measures
     }
 
     fn trials(&self) -> u32 {
-        self.0.trials()
+        self.study.task().trials()
     }
 
     fn combine(&self, trials: &[Outcome]) -> Outcome {
-        combine(&self.0, trials)
+        Setup::combine(self, trials)
     }
 
-    fn start(&self) -> Box<dyn Evolution + '_> {
-        Box::new(Search::new(&self.0))
+    fn start(&self) -> Box<dyn Evolution> {
+        Box::new(Run::new(self.clone()))
     }
 
-    fn resume(&self, state: &[u8]) -> Result<Box<dyn Evolution + '_>, SnapshotError> {
-        Ok(Box::new(Search::restore(&self.0, state)?))
+    fn resume(&self, state: &[u8]) -> Result<Box<dyn Evolution>, SnapshotError> {
+        Ok(Box::new(Run::decode(self.clone(), state)?))
+    }
+
+    fn stored_robots(
+        &self,
+        state: (u16, &[u8]),
+        survivors: &[Member],
+        wanted: &[Id],
+    ) -> Result<Vec<String>, SnapshotError> {
+        let genomes = state::genomes(self.study.encoding(), state, survivors)?;
+        let robots = wanted.iter().map(|id| Some(self.write(genomes.get(id)?)));
+        let missing = || SnapshotError::Damaged("a survivor's genome is missing".to_owned());
+        robots.collect::<Option<_>>().ok_or_else(missing)
+    }
+
+    fn regrow(
+        &self,
+        births: &[Option<Birth>],
+        wanted: &[Id],
+    ) -> Result<Vec<String>, SnapshotError> {
+        let encoding = self.study.encoding();
+        let genomes = ancestry::regrow(encoding, self.settings.seed, births, wanted)
+            .filter(|genomes| genomes.iter().all(|genome| encoding.is_valid(genome)))
+            .ok_or_else(|| SnapshotError::Damaged("its births are not valid".to_owned()))?;
+        Ok(genomes.iter().map(|genome| self.write(genome)).collect())
     }
 
     fn check(&self, robot: &RobotFile) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        self.0.read_robot(robot, &mut warnings)?;
+        let read = self.study.encoding().read_robot(robot, &mut warnings)?;
+        warnings.extend(self.study.task().warnings_on(&read, &robot.path));
         Ok(warnings)
     }
 
     fn evaluate(&self, robots: &[RobotFile], trials: &[Trial]) -> Result<Vec<Vec<Outcome>>> {
         // Collected in two steps, so that the error is always the first file's.
-        let robots: Vec<Result<S::Robot>> =
-            robots.par_iter().map(|robot| self.read(robot)).collect();
+        let robots: Vec<Result<_>> = robots.par_iter().map(|robot| self.read(robot)).collect();
         let robots = robots.into_iter().collect::<Result<Vec<_>>>()?;
-        Ok(simulate_each(&self.0, &robots.iter().collect::<Vec<_>>(), trials))
+        Ok(self.simulate(robots.iter(), trials))
     }
 
     fn record(&self, robot: &RobotFile, trial: Trial) -> Result<(Outcome, Option<Recording>)> {
-        Ok(self.0.record(&self.read(robot)?, trial))
+        let (outcome, recording) = self.study.task().record(&self.read(robot)?, trial);
+        Ok((self.scoring.rescore(outcome), recording))
+    }
+
+    fn signals(&self, robot: &RobotFile, trial: Trial, sink: &mut dyn SignalSink) -> Result<bool> {
+        Ok(self.study.task().signals(&self.read(robot)?, trial, sink))
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.0.warnings()
+        [self.study.warnings(), self.choice.warnings.clone()].concat()
     }
 
     fn paper(&self) -> Option<Paper> {
-        self.0.paper()
+        self.study.paper()
     }
 
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>> {
-        Ok(self.0.audit(&self.read(robot)?))
+        Ok(self.study.task().audit(&self.read(robot)?))
     }
 
     fn export(&self, robot: &RobotFile, format: &str) -> Result<String> {
-        self.0.export(&self.read(robot)?, format)
+        self.study.task().export(&self.read(robot)?, format)
     }
-}
-
-/// For each robot, the outcome of each trial, from one batch.
-pub(super) fn simulate_each<S: Study>(
-    study: &S,
-    robots: &[&S::Robot],
-    trials: &[Trial],
-) -> Vec<Vec<Outcome>> {
-    let jobs: Vec<(&S::Robot, Trial)> =
-        robots.iter().flat_map(|&robot| trials.iter().map(move |&trial| (robot, trial))).collect();
-    let mut outcomes = study.simulate(&jobs).into_iter();
-    robots.iter().map(|_| outcomes.by_ref().take(trials.len()).collect()).collect()
-}
-
-pub(super) fn combine<S: Study>(study: &S, trials: &[Outcome]) -> Outcome {
-    trials.iter().find(|trial| trial.failed()).cloned().unwrap_or_else(|| study.combine(trials))
 }

@@ -10,7 +10,7 @@ pub struct Trial {
     /// The generation that it belongs to, or 0 for a trial outside evolution.
     pub generation: u32,
     /// Its place among the trials of its evaluation, from 0. Outside evolution it may pass
-    /// [`Study::trials`](super::Study::trials): those trials have conditions that no run has met.
+    /// [`Task::trials`](super::Task::trials): those trials have conditions that no run has met.
     pub index: u32,
 }
 
@@ -28,7 +28,7 @@ pub struct Outcome {
     pub score: f64,
     /// The robot's complexity.
     pub complexity: f64,
-    /// The values of [`Study::MEASURES`](super::Study::MEASURES).
+    /// The values of [`Task::measures`](super::Task::measures).
     pub measures: Vec<f64>,
 }
 
@@ -36,6 +36,11 @@ impl Outcome {
     /// Whether the simulation diverged, so that there is no score.
     pub fn failed(&self) -> bool {
         !self.score.is_finite()
+    }
+
+    /// Its score, complexity and measures: a row of `eval --csv`.
+    pub fn row(&self) -> Vec<f64> {
+        [&[self.score, self.complexity], &self.measures[..]].concat()
     }
 
     /// The mean of each value over some trials, of which there is at least one.
@@ -58,10 +63,7 @@ impl Outcome {
     /// A hash of every value of some outcomes.
     pub fn fingerprint<'a>(outcomes: impl IntoIterator<Item = &'a Self>) -> u64 {
         let mut fingerprint = Fingerprint::default();
-        for outcome in outcomes {
-            let values = [&outcome.score, &outcome.complexity].into_iter().chain(&outcome.measures);
-            values.for_each(|&value| fingerprint.add_number(value));
-        }
+        outcomes.into_iter().flat_map(Self::row).for_each(|value| fingerprint.add_number(value));
         fingerprint.value()
     }
 }

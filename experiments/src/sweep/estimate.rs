@@ -50,6 +50,7 @@ pub fn estimate(
         seconds_per_birth: mean(|rates| rates.seconds_per_birth),
         fixed_bytes: mean(|rates| rates.fixed_bytes),
         bytes_per_survivor: mean(|rates| rates.bytes_per_survivor),
+        bytes_per_birth: mean(|rates| rates.bytes_per_birth),
         bytes_per_generation: mean(|rates| rates.bytes_per_generation),
     };
     let scale = |&condition: &usize| {
@@ -62,6 +63,7 @@ struct Rates {
     seconds_per_birth: f64,
     fixed_bytes: f64,
     bytes_per_survivor: f64,
+    bytes_per_birth: f64,
     bytes_per_generation: f64,
 }
 
@@ -73,7 +75,8 @@ impl Rates {
             generations,
             bytes: self.fixed_bytes
                 + self.bytes_per_survivor * population
-                + self.bytes_per_generation * f64::from(generations),
+                + (self.bytes_per_birth * population + self.bytes_per_generation)
+                    * f64::from(generations),
         }
     }
 }
@@ -113,13 +116,13 @@ fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, population: 
     let size = |path: &Path| path.metadata().map_or(0.0, |metadata| metadata.len() as f64);
     let files = std::fs::read_dir(folder.path()).into_iter().flatten().flatten();
     let total: f64 = files.map(|file| size(&file.path())).sum();
-    let of_survivors = checkpoint.state.len() as f64 + size(&folder.population());
-    let history =
-        size(&folder.checkpoint()) - (checkpoint.state.len() + checkpoint.config.len()) as f64;
-    let of_generations = size(&folder.generations()) + history.max(0.0);
+    let of_survivors = checkpoint.state.len() as f64 + 2.0 * size(&folder.population());
+    let of_births = size(&folder.history()) + size(&folder.individuals());
+    let of_generations = size(&folder.generations());
     Rates {
         seconds_per_birth: seconds / population,
-        fixed_bytes: total - of_survivors - of_generations,
+        fixed_bytes: total - of_survivors - of_births - of_generations,
+        bytes_per_birth: of_births / population / f64::from(checkpoint.generation().max(1)),
         bytes_per_survivor: of_survivors / population,
         bytes_per_generation: of_generations / f64::from(checkpoint.generation().max(1)),
     }

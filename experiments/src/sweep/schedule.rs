@@ -76,7 +76,9 @@ pub fn execute(
             count(&|tally| tally.most_at_once = tally.most_at_once.max(at_once));
             match attempt(catalog, plan, run, stop, observe) {
                 Ok(Some(Ending::Finished)) => count(&|tally| tally.finished += 1),
-                Ok(Some(Ending::AlreadyFinished)) => count(&|tally| tally.skipped += 1),
+                Ok(Some(Ending::AlreadyFinished | Ending::Restored)) => {
+                    count(&|tally| tally.skipped += 1)
+                }
                 Ok(Some(Ending::Stopped)) => count(&|tally| tally.stopped += 1),
                 Ok(None) => count(&|tally| tally.busy += 1),
                 Err(error) => {
@@ -106,14 +108,16 @@ fn attempt(
     if folder.is_locked() {
         return Ok(None);
     }
-    let mut has_begun = false;
+    let mut seen = None;
     let mut watch = |checkpoint: &Checkpoint| {
-        if std::mem::replace(&mut has_begun, true) {
-            observe(run, Event::Advanced);
-        } else {
+        // A run that is making a lost file again shows the same checkpoint many times.
+        let before = seen.replace(checkpoint.generation());
+        if before.is_none() {
             let _ = std::fs::remove_file(failure_note(&folder));
+        } else if before != seen {
+            observe(run, Event::Advanced);
         }
-        if checkpoint.is_finished() {
+        if checkpoint.is_finished() && before != seen {
             observe(run, Event::Finished(checkpoint));
         }
         if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -55,7 +55,8 @@ impl State {
             Err(error) => return (Self::Failed(error.to_string()), None),
         };
         let saved = checkpoint.as_ref().map(Checkpoint::generation);
-        let state = if saved == Some(config.generations()) {
+        let has_history = checkpoint.as_ref().is_some_and(Checkpoint::has_history);
+        let state = if saved == Some(config.generations()) && has_history {
             return (Self::Done, checkpoint);
         } else if folder.is_locked() {
             Self::Running(saved.unwrap_or(0))

@@ -1,11 +1,12 @@
 //! Genes, the numbers that name them, and crossover.
 
-use crate::Random;
-use crate::neural::settling::{Activation, Link, Network};
+use crate::neural::settling::{Activation, LINK_LIMIT, Link, Network, SLOT_LIMIT};
+use crate::{Fingerprint, Random};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A neuron's number, the same in every genome of a run. The bias is 0, and the outputs follow it.
+/// A neuron's number. The bias is 0, the outputs follow it, and then a founder's inputs. A later
+/// neuron's number is a hash of its origin, so lineages agree on numbers without a shared counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Node(pub u32);
 
@@ -41,33 +42,6 @@ impl LinkGene {
     /// the same one wherever and whenever it arises.
     pub fn innovation(&self) -> u64 {
         u64::from(self.from.0) << 32 | u64::from(self.to.0)
-    }
-}
-
-/// The numbers that a run has given to neurons.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Innovations {
-    last_node: u32,
-    /// The neuron that splits each link, by the link's innovation number.
-    splits: BTreeMap<u64, Node>,
-}
-
-impl Innovations {
-    /// For a run whose founders have this many inputs and outputs together.
-    pub fn after(founding_nodes: usize) -> Self {
-        Self { last_node: founding_nodes as u32, splits: BTreeMap::new() }
-    }
-
-    pub(super) fn new_node(&mut self) -> Node {
-        self.last_node += 1;
-        Node(self.last_node)
-    }
-
-    pub(super) fn splitter(&mut self, link: &LinkGene) -> Node {
-        let known = self.splits.get(&link.innovation()).copied();
-        let node = known.unwrap_or_else(|| self.new_node());
-        self.splits.insert(link.innovation(), node);
-        node
     }
 }
 
@@ -110,8 +84,42 @@ impl<I: Clone> Genome<I> {
         }
     }
 
-    /// Whether its lists are in order with nothing twice, and each link joins neurons that it may.
+    /// The number for a new neuron whose origin has this `key`: the same in every genome, unless this
+    /// one has it already.
+    pub(super) fn new_node(&self, key: u64) -> Node {
+        let mut hash = Fingerprint::default();
+        let numbers = std::iter::repeat_with(|| {
+            hash.add(key);
+            Node((hash.value() >> 32) as u32)
+        });
+        let mut free = numbers.filter(|&new| self.nodes().all(|node| node != new));
+        free.next().expect("the numbers never end")
+    }
+
+    /// The distance between two genomes' links: 1 for each link that only one has, and the mean
+    /// difference of the others' weights times `weight_factor`. Genomes with links but none in
+    /// common are infinitely far apart.
+    pub fn link_distance(&self, other: &Self, weight_factor: f64) -> f64 {
+        let (mut matches, mut difference) = (0, 0.0);
+        for link in &self.links {
+            if let Ok(place) = other.find(link.innovation()) {
+                matches += 1;
+                difference += (link.weight - other.links[place].weight).abs();
+            }
+        }
+        match (matches, self.links.len() + other.links.len() - 2 * matches) {
+            (0, 0) => 0.0,
+            (0, _) => f64::INFINITY,
+            (_, unmatched) => unmatched as f64 + weight_factor * difference / matches as f64,
+        }
+    }
+
+    /// Whether it is within a network's limits, its lists are in order with nothing twice, and each
+    /// link joins neurons that it may.
     pub fn is_valid(&self) -> bool {
+        if self.nodes().nth(SLOT_LIMIT).is_some() || self.links.len() > LINK_LIMIT {
+            return false;
+        }
         let mut nodes: Vec<Node> = self.nodes().collect();
         nodes.sort_unstable();
         let is_sound = |link: &LinkGene| {

@@ -1,19 +1,14 @@
-//! NEAT (Stanley and Miikkulainen, 2002), with inputs that evolve too.
+//! NEAT's genomes and their variation (Stanley and Miikkulainen, 2002), with inputs that evolve too.
 //!
 //! Each input of a [`Genome`] carries a description, such as a sensor's place and range, and a
-//! [`Body`] says how those vary. That is NEAT-M. [`Neat::select_on_two`] ranks on two objectives,
-//! which is NEAT-M-MODS (both as in Nagar, Furman and Nitschke, 2019). With [`FixedInputs`] it is
-//! plain NEAT.
+//! [`Body`] says how those vary. That is NEAT-M (Nagar, Furman and Nitschke, 2019). With
+//! [`FixedInputs`] it is plain NEAT. Its selection is [`search::Neat`](super::search::Neat).
 
 mod genome;
 mod mutation;
-mod search;
-mod species;
 
-pub use genome::{Genome, Innovations, Input, LinkGene, Node};
+pub use genome::{Genome, Input, LinkGene, Node};
 pub use mutation::{Operator, Variation};
-pub use search::{Child, History, Neat, Standing};
-pub use species::Speciation;
 
 use crate::Random;
 

@@ -1,6 +1,6 @@
 //! Founders, and the operators that change a genome.
 
-use super::{Body, Genome, Innovations, Input, LinkGene, Node};
+use super::{Body, Genome, Input, LinkGene, Node};
 use crate::Random;
 use crate::neural::settling::{LINK_LIMIT, SLOT_LIMIT};
 
@@ -47,8 +47,6 @@ pub struct Variation {
     pub weight_limit: f64,
     /// The standard deviation of a step in a weight, as a share of the weights' interval.
     pub weight_step: f64,
-    /// The chance that a child is a cross, and not a mutant.
-    pub crossover: f64,
     /// Each operator, and the chance that it is applied to a mutant.
     pub rates: Vec<(Operator, f64)>,
 }
@@ -87,13 +85,12 @@ impl Variation {
         &self,
         body: &B,
         parent: &Genome<B::Input>,
-        innovations: &mut Innovations,
         random: &mut Random,
     ) -> Genome<B::Input> {
         let mut genome = parent.clone();
         for &(operator, rate) in &self.rates {
             if random.chance(rate) {
-                self.apply(operator, body, &mut genome, innovations, random);
+                self.apply(operator, body, &mut genome, random);
             }
         }
         let total: f64 = self.rates.iter().map(|(_, rate)| rate).sum();
@@ -107,7 +104,7 @@ impl Variation {
                 left < 0.0
             };
             if let Some(&(operator, _)) = self.rates.iter().find(is_drawn) {
-                self.apply(operator, body, &mut genome, innovations, random);
+                self.apply(operator, body, &mut genome, random);
             }
         }
         genome
@@ -119,7 +116,6 @@ impl Variation {
         operator: Operator,
         body: &B,
         genome: &mut Genome<B::Input>,
-        innovations: &mut Innovations,
         random: &mut Random,
     ) {
         // No operator adds more than one neuron, or more than one link for each neuron.
@@ -129,8 +125,8 @@ impl Variation {
             Operator::Weights => self.change_weights(genome, random),
             Operator::InputWeights => self.change_input_weights(genome, random),
             Operator::AddLink if can_grow => self.add_link(genome, random),
-            Operator::AddNeuron if can_grow => self.add_neuron(genome, innovations, random),
-            Operator::AddInput if can_grow => self.add_input(body, genome, innovations, random),
+            Operator::AddNeuron if can_grow => self.add_neuron(genome, random),
+            Operator::AddInput if can_grow => self.add_input(body, genome, random),
             Operator::RemoveLink if !genome.links.is_empty() => {
                 genome.links.remove(random.index(genome.links.len()));
                 drop_unlinked_neurons(genome);
@@ -193,12 +189,7 @@ impl Variation {
     }
 
     /// The link into the new neuron keeps the old weight, and the link out has the greatest.
-    fn add_neuron<I: Clone>(
-        &self,
-        genome: &mut Genome<I>,
-        innovations: &mut Innovations,
-        random: &mut Random,
-    ) {
+    fn add_neuron<I: Clone>(&self, genome: &mut Genome<I>, random: &mut Random) {
         let can_split = |&place: &usize| {
             genome.links[place].is_enabled && genome.links[place].from != Node::BIAS
         };
@@ -206,25 +197,17 @@ impl Variation {
         let Some(&place) = random.choose(&places) else { return };
         genome.links[place].is_enabled = false;
         let link = genome.links[place];
-        let mut node = innovations.splitter(&link);
-        if genome.hidden.contains(&node) {
-            node = innovations.new_node();
-        }
+        let node = genome.new_node(link.innovation());
         genome.hidden.insert(genome.hidden.partition_point(|&other| other < node), node);
         genome.connect(link.from, node, link.weight);
         genome.connect(node, link.to, self.weight_limit);
     }
 
-    fn add_input<B: Body>(
-        &self,
-        body: &B,
-        genome: &mut Genome<B::Input>,
-        innovations: &mut Innovations,
-        random: &mut Random,
-    ) {
+    fn add_input<B: Body>(&self, body: &B, genome: &mut Genome<B::Input>, random: &mut Random) {
         let Some(description) = body.new_input(&genome.inputs, random) else { return };
-        let node = innovations.new_node();
-        genome.inputs.push(Input { node, description });
+        let node = genome.new_node(random.bits());
+        let place = genome.inputs.partition_point(|input| input.node < node);
+        genome.inputs.insert(place, Input { node, description });
         let targets: Vec<Node> = genome.targets().collect();
         let certain = random.index(targets.len());
         for (place, to) in targets.into_iter().enumerate() {

@@ -199,10 +199,6 @@ impl Default for Starts {
 }
 
 impl Starts {
-    pub(in crate::locomotion) fn len(&self) -> usize {
-        self.0.len()
-    }
-
     /// Each start, with a gap of `clearance` m under the robot.
     pub fn at(&self, clearance: f64) -> Vec<Start> {
         let start = |&[x, y, degrees]: &[f64; 3]| Start {

@@ -37,11 +37,24 @@ fn genes<'a>(brain: &'a mut Network, settings: &Settings) -> Vec<Gene<'a>> {
     genes
 }
 
-/// Draws every gene uniformly from its range.
-pub(super) fn randomise(design: &mut Design, settings: &Settings, random: &mut Random) {
+/// How far through its range each gene is, from 0 to 1.
+pub(super) fn shares(design: &Design, settings: &Settings) -> Vec<f64> {
+    let share = |Gene { value, range: [low, high], .. }| match high > low {
+        true => ((f64::from(*value) - low) / (high - low)).clamp(0.0, 1.0),
+        false => 0.0,
+    };
+    genes(&mut design.brain(), settings).into_iter().map(share).collect()
+}
+
+/// Puts each gene at its share of the way through its range.
+pub(super) fn set_shares(
+    design: &mut Design,
+    shares: impl Iterator<Item = f64>,
+    settings: &Settings,
+) {
     let mut brain = design.brain();
-    for gene in genes(&mut brain, settings) {
-        *gene.value = within(gene.range, random.unit());
+    for (gene, share) in genes(&mut brain, settings).into_iter().zip(shares) {
+        *gene.value = within(gene.range, share);
     }
     design.set_brain(brain);
 }

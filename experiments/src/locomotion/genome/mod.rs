@@ -1,16 +1,19 @@
 //! What walking robots inherit, and how founders and children get it.
 
 mod direct;
+mod distance;
+mod encoding;
 mod mutation;
 mod painting;
 mod seed_robot;
 
+pub use encoding::WalkerEncoding;
 pub(super) use mutation::broken_limit;
 pub use painting::{CPPN_INPUTS, CPPN_OUTPUTS, paint};
 pub use seed_robot::SeedRobot;
 
 use super::robot::{Body, Design};
-use super::settings::{CppnCrossover, CppnSettings, Encoding, Settings};
+use super::settings::{BrainEncoding, CppnCrossover, CppnSettings, Settings};
 use morphevo_engine::Random;
 use morphevo_engine::neural::cppn::{Cppn, Crossover, Mutation};
 use serde::{Deserialize, Serialize};
@@ -33,12 +36,12 @@ impl Genome {
     pub fn founder(settings: &Settings, number: usize, random: &mut Random) -> Self {
         let seed = settings.body.seed_robot.design();
         let body = mutation::found(seed.body(), settings, random);
-        if settings.brain.encoding == Encoding::Cppn {
+        if settings.brain.encoding == BrainEncoding::Cppn {
             return Self::Painted(body, Cppn::random(CPPN_INPUTS, CPPN_OUTPUTS, random));
         }
         let mut design = seed.with_body(body);
         if !settings.direct.keep_seed_brain {
-            direct::randomise(&mut design, settings, random);
+            direct::set_shares(&mut design, std::iter::repeat_with(|| random.unit()), settings);
         } else if number > 0 {
             direct::mutate(&mut design, settings, random);
         }
@@ -64,6 +67,14 @@ impl Genome {
                 direct::mutate(&mut child, settings, random);
                 (Self::Direct(child), is_crossed)
             }
+        }
+    }
+
+    /// The body.
+    pub fn body(&self) -> &Body {
+        match self {
+            Self::Painted(body, _) => body,
+            Self::Direct(design) => design.body(),
         }
     }
 
