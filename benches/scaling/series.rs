@@ -3,9 +3,9 @@
 use cpu_time::ProcessTime;
 use morphevo::gathering::workloads::full_load;
 use morphevo::locomotion::{Design, Genome, Locomotion, Settings};
-use morphevo::settings::{Assignment, Config};
+use morphevo::settings::Assignment;
 use morphevo::study::{RobotFile, Trial};
-use morphevo::{Catalog, Result, Study};
+use morphevo::{Catalog, Config, Result, Study};
 use morphevo_engine::Random;
 use serde_json::{Value, json};
 

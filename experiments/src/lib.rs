@@ -1,14 +1,15 @@
 //! morphevo evolves robot bodies and brains together, fast and bit for bit repeatably.
 //!
-//! This crate holds the two built-in studies, [`locomotion`] and [`gathering`], and all that
-//! studies share: [`settings`](mod@settings), the generation loop, [`run`] folders, [`sweep`]s, [`report`]s and
-//! [`replay`]s. Implement [`Study`] to get the same for a task of your own. The physics and the
-//! parts of evolution are in [`engine`].
+//! | You want to | Start at |
+//! |---|---|
+//! | Score walking robots or gathering teams | [`locomotion`], [`gathering`] |
+//! | Add a task, a kind of genome or a search | [`Task`], [`Encoding`], [`Study`], [`Search`] |
+//! | Drive a run from a program | [`Catalog`] gives a [`Config`], that an [`Experiment`], and that an [`Evolution`] |
+//! | Do what the commands do | [`run`], [`sweep`], [`report`], [`replay`], [`cli`] |
+//! | Use the physics itself | [`engine`] |
 
-pub mod chart;
 pub mod cli;
 mod error;
-pub mod files;
 pub mod gathering;
 pub mod locomotion;
 mod markup;
@@ -18,19 +19,28 @@ pub mod replay;
 pub mod report;
 pub mod run;
 pub mod settings;
-pub mod stats;
 pub mod study;
 pub mod sweep;
 mod table;
+
+// Public for the project's tests and benchmarks alone.
+#[doc(hidden)]
+pub mod chart;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod stats;
+#[doc(hidden)]
 pub mod viewer;
 
 pub use error::{Error, Result};
 pub use morphevo_engine as engine;
 pub use settings::Invalid;
+#[doc(inline)]
 pub use study::{
-    Aims, Catalog, Child, Encoding, Evolution, EvolutionSettings, Experiment, Finding, MapAxis,
-    Measure, Member, Newborn, Outcome, Parents, RobotFile, Search, Study, Summary, Task, Trial,
-    Workload,
+    Aims, Catalog, Child, Config, Encoding, Evolution, EvolutionSettings, Experiment, Finding,
+    MapAxis, Measure, Member, Newborn, Outcome, Parents, RobotFile, Search, Study, Summary, Task,
+    Trial, Workload,
 };
 pub use table::{Cell, Table};
 

@@ -3,9 +3,9 @@
 use crate::support::fixture;
 use morphevo::engine::planar::Controller;
 use morphevo::gathering::{Gathering, Settings};
-use morphevo::settings::{Assignment, Config};
+use morphevo::settings::Assignment;
 use morphevo::study::RobotFile;
-use morphevo::{Catalog, Encoding, Study};
+use morphevo::{Catalog, Config, Encoding, Study};
 use std::path::Path;
 
 /// An arena so small that a short trial gathers something.

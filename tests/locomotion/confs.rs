@@ -1,8 +1,7 @@
 //! RoboGen's confs become the same experiment in our settings, and each key that cannot is named.
 
 use crate::{BUGGY, config, respellings};
-use morphevo::Catalog;
-use morphevo::settings::Config;
+use morphevo::{Catalog, Config};
 
 const SIMULATOR: &str = "\
 scenario = chasing

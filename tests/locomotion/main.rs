@@ -18,8 +18,8 @@ mod searches;
 mod trials;
 
 use morphevo::locomotion::{Design, Locomotion, Settings};
-use morphevo::settings::{Assignment, Config};
-use morphevo::{Catalog, Result, Study};
+use morphevo::settings::Assignment;
+use morphevo::{Catalog, Config, Result, Study};
 use std::path::Path;
 
 /// The default settings, with `KEY=VALUE` pairs on top.

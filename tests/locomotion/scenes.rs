@@ -3,9 +3,9 @@
 
 use crate::{BUGGY, config, refusal, respellings};
 use glam::DVec3;
-use morphevo::Catalog;
 use morphevo::locomotion::Obstacles;
-use morphevo::settings::{Config, Value};
+use morphevo::settings::Value;
+use morphevo::{Catalog, Config};
 use std::path::Path;
 
 const OBSTACLES: &str = "1 0 0.2\t0.4 0.1 0\n0 2 0.5 1 1 1 0\n\n-2 0 0 1 2 3 0 0 0 2 90\n";

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|it| !it.is_empty())
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|it| !it.is_empty())
 }
 
 /// The first name of each path that starts at the crate's root, in `code` at some `depth` below it.
@@ -42,11 +43,14 @@ fn imports(folder: &str) -> Imports {
         exports.flat_map(|it| words(it).map(|name| (name, words(it).next().unwrap()))).collect();
 
     let mut imports = Imports::new();
-    for (path, bytes) in files.iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "rs")) {
+    for (path, bytes) in
+        files.iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "rs"))
+    {
         let module = words(path.to_str().unwrap()).next().unwrap();
         let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
         let used = roots(&text(bytes), depth).into_iter();
-        let used = used.map(|root| homes.get(root.as_str()).map_or(root.clone(), |&home| home.to_owned()));
+        let used =
+            used.map(|root| homes.get(root.as_str()).map_or(root.clone(), |&home| home.to_owned()));
         imports.entry(module.to_owned()).or_default().extend(used.filter(|other| other != module));
     }
     imports
@@ -66,7 +70,9 @@ fn tangled(mut imports: Imports) -> Imports {
 
 #[test]
 fn no_top_level_modules_import_each_other_in_a_circle() {
-    for (folder, [low, high]) in [("engine/src", ["lanes", "planar"]), ("experiments/src", ["error", "cli"])] {
+    for (folder, [low, high]) in
+        [("engine/src", ["lanes", "planar"]), ("experiments/src", ["error", "cli"])]
+    {
         let mut imports = imports(folder);
         assert_eq!(tangled(imports.clone()), Imports::new());
         imports.get_mut(low).unwrap().insert(high.to_owned());
@@ -77,6 +83,7 @@ fn no_top_level_modules_import_each_other_in_a_circle() {
 #[test]
 fn only_the_catalog_knows_the_studies() {
     let is_a_study = |module: &String| ["locomotion", "gathering"].contains(&module.as_str());
-    let users = imports("experiments/src").into_iter().filter(|(_, used)| used.iter().any(is_a_study));
+    let users =
+        imports("experiments/src").into_iter().filter(|(_, used)| used.iter().any(is_a_study));
     assert_eq!(users.collect::<Imports>(), Imports::new());
 }

@@ -8,6 +8,7 @@ mod extending;
 mod forged;
 mod formulas;
 mod habits;
+mod imports;
 mod individuals;
 mod manual;
 mod record;

@@ -1,8 +1,8 @@
 //! The manual matches the product: its settings reference is generated, and its links lead somewhere.
 
 use crate::support::repository;
-use morphevo::settings::{Config, Entry, Setting};
-use morphevo::{Catalog, EvolutionSettings};
+use morphevo::settings::{Entry, Setting};
+use morphevo::{Catalog, Config, EvolutionSettings};
 use std::fmt::Write;
 
 /// The reference is all of the page from this line on.

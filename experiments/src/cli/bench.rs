@@ -2,9 +2,9 @@
 
 use super::options::{Threads, in_pool};
 use super::terminal;
-use crate::settings::{Assignment, Config};
+use crate::settings::Assignment;
 use crate::study::{Experiment, Outcome, RobotFile, Trial, Workload};
-use crate::{Catalog, Cell, Error, Result, Table};
+use crate::{Catalog, Cell, Config, Error, Result, Table};
 use cpu_time::ProcessTime;
 use morphevo_engine::lanes::InstructionSet;
 use serde::Serialize;

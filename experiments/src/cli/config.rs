@@ -23,6 +23,6 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let config = catalog.translate(&settings_source(catalog, &arguments.source), &mut omissions);
     terminal::warn(omissions);
     let config = config?.with(&arguments.overrides.all())?;
-    config.experiment()?;
+    config.experiment_to_run()?;
     terminal::print(config.to_toml())
 }

@@ -1,10 +1,10 @@
 //! Options that several commands share.
 
 use crate::run::{RunFolder, is_snapshot};
-use crate::settings::{Assignment, Config, Origin};
+use crate::settings::{Assignment, Origin};
 use crate::study::RobotFile;
 use crate::sweep::{self, SweepFolder};
-use crate::{Catalog, Error, Result};
+use crate::{Catalog, Config, Error, Result};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

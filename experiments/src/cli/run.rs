@@ -3,8 +3,7 @@
 use super::options::{Overrides, Threads, named_run, settings_source};
 use super::terminal::{self, Progress};
 use crate::run::{self, Checkpoint, Ending, RunFolder};
-use crate::settings::Config;
-use crate::{Catalog, Error, Result};
+use crate::{Catalog, Config, Error, Result};
 use morphevo_engine::Fingerprint;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -34,7 +33,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let source = &arguments.source;
     let config =
         catalog.load(&settings_source(catalog, source))?.with(&arguments.overrides.all())?;
-    let experiment = config.experiment()?;
+    let experiment = config.experiment_to_run()?;
     let score_label = experiment.score_label();
     terminal::warn(experiment.warnings());
     let folder = (arguments.out.map(RunFolder::new).or_else(|| named_run(catalog, source)))

@@ -2,10 +2,10 @@
 
 use crate::paper::{Exhibit, Paper, RunData, Window};
 use crate::run::{Checkpoint, History, RunFolder};
-use crate::settings::{Assignment, Config};
+use crate::settings::Assignment;
 use crate::study::{Experiment, Finding, Member, Outcome, RobotFile, Trial};
 use crate::sweep::{self, Analysis, Plan, Run, State};
-use crate::{Catalog, Error, Result, files, stats};
+use crate::{Catalog, Config, Error, Result, files, stats};
 use rayon::prelude::*;
 use serde::Deserialize;
 

@@ -18,9 +18,8 @@ pub use pick::{Change, Pick, REPLAY_LIMIT, Span};
 pub(crate) use source::is_snapshot;
 pub use source::{Source, StoredRun};
 
-use crate::settings::Config;
 use crate::study::{Evolution, Experiment};
-use crate::{Catalog, Error, Result};
+use crate::{Catalog, Config, Error, Result};
 use record::{News, Record};
 use std::ops::ControlFlow;
 use std::thread;
@@ -52,7 +51,7 @@ pub fn run(
     folder: &RunFolder,
     observe: Observer,
 ) -> Result<(Ending, Checkpoint)> {
-    let experiment = &*config.experiment()?;
+    let experiment = &*config.experiment_to_run()?;
     // Looked at before locking too, so that a finished run can sit in a read-only folder.
     if let Some(checkpoint) = own_checkpoint(catalog, config, experiment, folder)?
         && is_over(&checkpoint, config)

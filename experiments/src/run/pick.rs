@@ -3,9 +3,8 @@
 use super::StoredRun;
 use super::results::champion_title;
 use crate::replay::{Loaded, Replay, Subject};
-use crate::settings::Config;
 use crate::study::{Experiment, Member, Outcome, RobotFile};
-use crate::{Catalog, Error, Result};
+use crate::{Catalog, Config, Error, Result};
 use morphevo_engine::evolution::Id;
 use rayon::prelude::*;
 use std::path::Path;

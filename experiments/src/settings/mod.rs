@@ -5,17 +5,19 @@
 //! the manual.
 
 mod assignment;
-mod config;
 mod declare;
+mod entry;
 mod formula;
+mod invalid;
 mod spelling;
 mod suggestion;
 mod value;
 
 pub use assignment::{Assignment, Origin};
-pub use config::{Config, Entry, Invalid};
 pub use declare::{Field, Setting};
+pub use entry::Entry;
 pub(crate) use formula::Formula;
+pub use invalid::Invalid;
 pub use suggestion::suggest;
 pub use toml;
 pub use value::{Value, choose};

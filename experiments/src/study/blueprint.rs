@@ -4,7 +4,9 @@ use super::ancestry::founder;
 use super::experiment::Setup;
 use super::scoring::Scoring;
 use super::searches::{Choice, Method};
-use super::{Encoding, EvolutionSettings, Experiment, OwnSearches, Study, Task, Workload};
+use super::{
+    Encoding, EvolutionSettings, Experiment, GenomeOf, OwnSearches, Study, Task, Workload,
+};
 use crate::Result;
 use crate::settings::{Assignment, Entry, Field, Invalid, Setting};
 use morphevo_engine::evolution::search::PARAMETER_LIMIT;
@@ -21,15 +23,27 @@ const SAMPLE: usize = 4;
 /// A checkpoint must have room for genomes to grow to this many times the founders' size.
 const ROOM_TO_GROW: usize = 8;
 
+/// What an experiment is for. A stored run can be looked at even if it could not be started now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Any,
+    Run,
+}
+
 /// The part of a [`Study`] that needs no settings, with its types hidden.
-pub(crate) trait Blueprint: Send + Sync {
+pub(super) trait Blueprint: Send + Sync {
     fn name(&self) -> &'static str;
     fn presets(&self) -> &'static [(&'static str, &'static str)];
     /// Those that every study has, and then its own.
     fn defaults(&self) -> Vec<Entry>;
     /// Checks a value for the setting `key`, and gives it as its type writes it.
     fn normalise(&self, key: &str, value: &Toml, folder: &Path) -> Result<Toml, String>;
-    fn build(&self, entries: &[Entry], own: &OwnSearches) -> Result<Box<dyn Experiment>, Invalid>;
+    fn build(
+        &self,
+        entries: &[Entry],
+        own: &OwnSearches,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Experiment>, Invalid>;
     fn recognises(&self, text: &str) -> bool;
     fn import_settings(
         &self,
@@ -83,7 +97,12 @@ impl<S: Study> Blueprint for Typed<S> {
         })
     }
 
-    fn build(&self, entries: &[Entry], own: &OwnSearches) -> Result<Box<dyn Experiment>, Invalid> {
+    fn build(
+        &self,
+        entries: &[Entry],
+        own: &OwnSearches,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Experiment>, Invalid> {
         let mut tables = Tables::<S>::new();
         for mut field in tables.fields() {
             let entry = entries.iter().find(|entry| entry.key == field.key);
@@ -96,7 +115,10 @@ impl<S: Study> Blueprint for Typed<S> {
         let scoring = Scoring::new(&settings, study.task().measures(), aims, &choice)?;
         let setup = Setup { study, settings, choice, scoring };
         setup.check_trials()?;
-        setup.check_genomes()?;
+        setup.check_search()?;
+        if purpose == Purpose::Run {
+            setup.check_size()?;
+        }
         Ok(Box::new(Arc::new(setup)))
     }
 
@@ -149,40 +171,43 @@ impl<S: Study> Setup<S> {
         }
     }
 
-    /// Whether the search can work on these genomes, and a checkpoint can hold them.
-    fn check_genomes(&self) -> Result<(), Invalid> {
-        let (encoding, settings) = (self.study.encoding(), &self.settings);
-        let numbers = 0..SAMPLE.min(settings.population);
-        let sample: Vec<_> =
-            numbers.map(|number| founder(encoding, settings.seed, number)).collect();
-        let parameters = sample.iter().map(|genome| Some(encoding.parameters(genome)?.len()));
-        let refuse = |fault: String| Err(Invalid::new(&["search", "population"], fault));
-        match self.choice.method {
-            Method::Neat if encoding.distance(&sample[0], &sample[0]).is_none() => {
-                return refuse(format!(
-                    "\"neat\" needs a distance between genomes, which {} lacks",
-                    S::NAME
-                ));
-            }
-            Method::CmaEs => match parameters.max().flatten() {
-                None => {
-                    return refuse(format!(
-                        "\"cma-es\" needs brains as numbers, which {} lacks",
-                        S::NAME
-                    ));
-                }
-                Some(count) if count > PARAMETER_LIMIT => {
-                    return refuse(format!(
-                        "\"cma-es\" tunes up to {PARAMETER_LIMIT} numbers, and these brains have {count}"
-                    ));
-                }
-                Some(_) => {}
-            },
-            _ => {}
-        }
+    fn some_founders(&self) -> impl Iterator<Item = GenomeOf<S>> {
+        let numbers = 0..SAMPLE.min(self.settings.population);
+        numbers.map(|number| founder(self.study.encoding(), self.settings.seed, number))
+    }
 
-        let size = |genome| snapshot::encode(genome).map_or(SIZE_LIMIT, |bytes| bytes.len());
-        let genome = sample.iter().map(size).max().unwrap_or(0);
+    /// Whether the search can work on these genomes.
+    fn check_search(&self) -> Result<(), Invalid> {
+        let (encoding, name) = (self.study.encoding(), S::NAME);
+        let fault = match self.choice.method {
+            Method::Neat
+                if self.some_founders().any(|it| encoding.distance(&it, &it).is_none()) =>
+            {
+                format!("\"neat\" needs a distance between genomes, which {name} lacks")
+            }
+            Method::CmaEs => {
+                match self
+                    .some_founders()
+                    .filter_map(|it| Some(encoding.parameters(&it)?.len()))
+                    .max()
+                {
+                    None => format!("\"cma-es\" needs brains as numbers, which {name} lacks"),
+                    Some(..=PARAMETER_LIMIT) => return Ok(()),
+                    Some(count) => {
+                        format!("\"cma-es\" tunes up to {PARAMETER_LIMIT} numbers, not {count}")
+                    }
+                }
+            }
+            _ => return Ok(()),
+        };
+        Err(Invalid::new(&["search"], fault))
+    }
+
+    /// Whether a checkpoint can hold the run.
+    fn check_size(&self) -> Result<(), Invalid> {
+        let size = |genome| snapshot::encode(&genome).map_or(SIZE_LIMIT, |bytes| bytes.len());
+        let (genome, settings) =
+            (self.some_founders().map(size).max().unwrap_or(0), &self.settings);
         // A survivor's outcome is stored twice. Each number takes up to 9 bytes, and ids and the like
         // take fewer than ten numbers.
         let [outcome, archived] =

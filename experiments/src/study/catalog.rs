@@ -1,8 +1,8 @@
 //! The studies that a program knows, and the way from a name or file to their settings.
 
-use super::blueprint::Typed;
-use super::{Blueprint, OwnSearches, RobotFile, Search, Study, Workload};
-use crate::settings::{Assignment, Config, Origin, Setting, suggest};
+use super::blueprint::{Blueprint, Typed};
+use super::{Config, OwnSearches, RobotFile, Search, Study, Workload};
+use crate::settings::{Assignment, Origin, Setting, suggest};
 use crate::{Error, Result, files};
 use std::marker::PhantomData;
 use std::path::Path;

@@ -13,7 +13,7 @@ use morphevo_engine::snapshot::SnapshotError;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// A [`Study`] with its settings, from [`Config::experiment`](crate::settings::Config::experiment).
+/// A [`Study`] with its settings, from [`Config::experiment`](crate::Config::experiment).
 /// Its outcomes have the score that the `fitness` setting gives them.
 pub trait Experiment: Send + Sync {
     /// [`Study::MODEL_VERSION`].

@@ -59,7 +59,7 @@ impl Value for SearchName {
 
 /// The searches that a user's program has added.
 #[derive(Clone, Default)]
-pub(crate) struct OwnSearches(Vec<(SearchName, Arc<dyn AnySearch>)>);
+pub(super) struct OwnSearches(Vec<(SearchName, Arc<dyn AnySearch>)>);
 
 impl OwnSearches {
     pub fn add(&mut self, name: &str, search: impl Search) {

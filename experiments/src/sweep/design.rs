@@ -2,8 +2,8 @@
 
 use super::naming::Naming;
 use super::{Analysis, Factor};
-use crate::settings::{Assignment, Config, Origin, Value, suggest};
-use crate::{Error, Result};
+use crate::settings::{Assignment, Origin, Value, suggest};
+use crate::{Config, Error, Result};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::Value as Toml;
@@ -137,7 +137,7 @@ impl Design {
         for condition in 0..self.conditions() {
             let config = self.config(Run { condition, replicate: self.runs - 1 })?;
             let experiment =
-                config.experiment().map_err(|error| match self.factors.is_empty() {
+                config.experiment_to_run().map_err(|error| match self.factors.is_empty() {
                     true => error,
                     false => Error::input(format!("{error} (with {})", self.describe(condition))),
                 })?;

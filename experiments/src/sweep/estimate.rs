@@ -2,8 +2,8 @@
 
 use super::{Design, Run};
 use crate::run::{self, Checkpoint, RunFolder};
-use crate::settings::{Assignment, Config, Origin};
-use crate::{Catalog, Error, Result};
+use crate::settings::{Assignment, Origin};
+use crate::{Catalog, Config, Error, Result};
 use cpu_time::ThreadTime;
 use morphevo_engine::Random;
 use rayon::prelude::*;

@@ -1,8 +1,8 @@
 //! A setting that a sweep varies, and its values.
 
 use super::naming;
-use crate::Result;
-use crate::settings::{Assignment, Config, Origin};
+use crate::settings::{Assignment, Origin};
+use crate::{Config, Result};
 use std::collections::BTreeSet;
 use toml::Value as Toml;
 

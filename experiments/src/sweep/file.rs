@@ -1,8 +1,8 @@
 //! Reading and writing a design as TOML.
 
 use super::{Analysis, Design, Factor, Level};
-use crate::settings::{Assignment, Config, Entry, Origin, Setting, suggest};
-use crate::{Catalog, Result, files};
+use crate::settings::{Assignment, Entry, Origin, Setting, suggest};
+use crate::{Catalog, Config, Result, files};
 use std::path::Path;
 use toml::Value as Toml;
 

@@ -1,8 +1,7 @@
 //! The state of one run of a sweep, as its folder shows it.
 
 use crate::run::{Checkpoint, RunFolder};
-use crate::settings::Config;
-use crate::{Catalog, Error, Result, files};
+use crate::{Catalog, Config, Error, Result, files};
 use std::path::PathBuf;
 
 /// How far a run has come.

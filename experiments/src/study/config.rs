@@ -1,54 +1,12 @@
 //! A study's settings with every layer applied.
 
-use super::{Assignment, Field, Origin, suggest};
+use super::blueprint::{Blueprint, Purpose};
+use super::{Experiment, OwnSearches};
 use crate::Result;
-use crate::study::{Blueprint, Experiment, OwnSearches};
+use crate::settings::{Assignment, Entry, Invalid, Origin, suggest};
 use std::fmt::Write;
 use std::sync::Arc;
 use toml::Value as Toml;
-
-/// One resolved setting.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// Its dotted name.
-    pub key: String,
-    /// What it means, on one line.
-    pub doc: String,
-    /// The bounds on its numbers.
-    pub range: Option<(f64, f64)>,
-    /// Its value, in the one form that its type writes.
-    pub value: Toml,
-    /// The layer that set it last.
-    pub origin: Origin,
-}
-
-impl From<&Field<'_>> for Entry {
-    fn from(field: &Field<'_>) -> Self {
-        Self {
-            key: field.key.clone(),
-            doc: field.doc.split_whitespace().collect::<Vec<_>>().join(" "),
-            range: field.range,
-            value: field.get(),
-            origin: Origin::Default,
-        }
-    }
-}
-
-/// A setting whose value cannot go with the others'.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Invalid {
-    /// The settings involved. The error points at the first that the user gave.
-    pub keys: Vec<&'static str>,
-    /// What is wrong, and what to do.
-    pub message: String,
-}
-
-impl Invalid {
-    /// Blames the settings named by `keys`.
-    pub fn new(keys: &[&'static str], message: impl Into<String>) -> Self {
-        Self { keys: keys.to_vec(), message: message.into() }
-    }
-}
 
 /// A study and a checked value for each of its settings. Get one from a [`Catalog`](crate::Catalog).
 #[derive(Clone)]
@@ -59,7 +17,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub(crate) fn defaults(blueprint: &Arc<dyn Blueprint>, searches: &OwnSearches) -> Self {
+    pub(super) fn defaults(blueprint: &Arc<dyn Blueprint>, searches: &OwnSearches) -> Self {
         Self {
             entries: blueprint.defaults(),
             blueprint: blueprint.clone(),
@@ -123,13 +81,25 @@ impl Config {
 
     /// Checks the settings against each other, and makes the study ready to run.
     pub fn experiment(&self) -> Result<Box<dyn Experiment>> {
-        self.blueprint.build(&self.entries, &self.searches).map_err(|Invalid { keys, message }| {
-            let entries =
-                keys.iter().filter_map(|&key| self.entries.iter().find(|entry| entry.key == key));
-            let given =
-                entries.map(|entry| &entry.origin).find(|&origin| *origin != Origin::Default);
-            given.unwrap_or(&Origin::Default).error(message)
-        })
+        self.build(Purpose::Any)
+    }
+
+    /// As [`Self::experiment`], but refuses a run that a checkpoint could not hold.
+    pub(crate) fn experiment_to_run(&self) -> Result<Box<dyn Experiment>> {
+        self.build(Purpose::Run)
+    }
+
+    fn build(&self, purpose: Purpose) -> Result<Box<dyn Experiment>> {
+        self.blueprint.build(&self.entries, &self.searches, purpose).map_err(
+            |Invalid { keys, message }| {
+                let entries = keys
+                    .iter()
+                    .filter_map(|&key| self.entries.iter().find(|entry| entry.key == key));
+                let given =
+                    entries.map(|entry| &entry.origin).find(|&origin| *origin != Origin::Default);
+                given.unwrap_or(&Origin::Default).error(message)
+            },
+        )
     }
 
     /// The settings on which `other`, of the same study, differs: as here, and as there.
