@@ -65,3 +65,13 @@ fn a_page_of_four_robots_works_on_a_phone() {
 fn a_page_works_by_keyboard_alone() {
     drive(&pages_of_four(), "keyboard.js", &["walkers.html", "teams.html"]);
 }
+
+#[test]
+#[ignore = "needs Chromium and the packages that .ci/browser installs"]
+fn a_reports_charts_can_be_read_on_a_phone_and_saved() {
+    let bench = Workbench::new();
+    let tiny = "--set environment=4 --set population=2 --set trial_seconds=0.1 --set generations=2";
+    bench.succeed(&format!("sweep locomotion-study --out sweep --runs 2 {tiny}"));
+    bench.succeed("report sweep");
+    drive(&bench, "report.js", &["sweep/report/index.html"]);
+}

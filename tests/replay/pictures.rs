@@ -158,6 +158,39 @@ fn a_large_team_and_a_dense_terrain_are_drawn() {
 }
 
 #[test]
+fn a_frame_owes_nothing_to_the_frames_before_or_to_the_number_of_threads() {
+    let (flier, carrier) =
+        (scenes::flier(vec![cuboid([0.5, 0.3, 0.05], [0.4, 0.4, 0.05])]), scenes::carrier());
+    let caption = Caption { title: "title".to_owned(), ..Caption::default() };
+    let [flier, carrier] = [&flier, &carrier].map(|recording| Clip::new(recording).unwrap());
+    let clips = [(&caption, &flier), (&caption, &carrier)];
+    let options = FilmOptions {
+        size: Some([101, 67]),
+        rate: Some(2.0),
+        stills: Some(3),
+        ..Default::default()
+    };
+    // With 8 threads, every frame and every still is drawn on fresh memory.
+    let [one, three, eight] = [1, 3, 8].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let film = Film::new(&clips, &options).unwrap();
+        pool.install(|| (film.gif().unwrap(), film.strip().unwrap()))
+    });
+    assert!(one == three && one == eight);
+}
+
+#[test]
+fn a_robot_far_from_the_origin_looks_as_it_does_near_it() {
+    let at = |x: f32| {
+        let mut flier = scenes::flier(Vec::new());
+        let frame = vec![x, 0.0, 0.125, 0.0, 0.0, 0.0, 1.0, 0.0];
+        flier.motion = morphevo::recording::Motion::new(1.0, vec![0.125; 8], &[frame]);
+        find(&still(&flier, 0.0), is_red)
+    };
+    assert!(at(0.0).len() > 500 && at(0.0) == at(1e6));
+}
+
+#[test]
 fn the_motion_table_gives_places_in_the_world() {
     let table = |recording: &Recording| {
         let caption = Caption { title: "first".to_owned(), ..Caption::default() };

@@ -2,7 +2,7 @@
 
 use super::clip::{Key, Symbol, distinct, round_up};
 use super::marks::{self, Mark};
-use super::shape::{Shape, body_pose, corners, vector};
+use super::shape::{Shape, body_pose, corners, placement, vector};
 use super::theme::{THEME, blend};
 use crate::recording::{Colour, Solid, Spatial};
 use glam::{DAffine3, DVec3};
@@ -60,7 +60,13 @@ impl Prop {
         corners(&self.solid, self.body.map_or(DAffine3::IDENTITY, |body| body_pose(frame, body)))
     }
 
-    fn centre(&self, frame: &[f32]) -> DVec3 {
+    /// What takes its [`Shape`] to where it is in this frame.
+    pub fn placement(&self, frame: &[f32]) -> DAffine3 {
+        let in_body = placement(&self.solid);
+        self.body.map_or(in_body, |body| body_pose(frame, body) * in_body)
+    }
+
+    pub fn centre(&self, frame: &[f32]) -> DVec3 {
         let centre = vector(&self.solid.position);
         self.body.map_or(centre, |body| body_pose(frame, body).transform_point3(centre))
     }

@@ -8,6 +8,10 @@ import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+/** The smallest type that counts as legible, in CSS pixels. */
+const LEAST_TYPE = 10;
+
 /**
  * Each canvas once the picture has settled: a hash, and the number of distinct colours.
  * @param {Page} page
@@ -60,6 +64,17 @@ export async function ring(page) {
  * @param {import("playwright-core").Locator} card
  */
 export const singledOut = async (card) => [...new Set(await card.locator(":not(.dimmed) > title").allTextContents())];
+
+/** @param {Page} page */
+export async function assertLegibleDrawings(page) {
+  const sizes = await page.locator("svg text").evaluateAll((all) =>
+    all.map((/** @type {Element} */ text) => {
+      const { a, b } = /** @type {SVGTextElement} */ (text).getScreenCTM() ?? { a: 0, b: 0 };
+      return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    }),
+  );
+  assert.ok(sizes.length > 20 && Math.min(...sizes) >= LEAST_TYPE, `type of ${Math.min(...sizes)} px`);
+}
 
 /**
  * Runs `check` on each page, which must cause no console error and no request.

@@ -1,13 +1,9 @@
 // Drives pages with fingers, in a window of 390 by 720: `node phone.js PAGE...`.
 
 import assert from "node:assert/strict";
-import { assertChangesEveryView, pictures, ring, singledOut, visit } from "./chromium.js";
+import { PHONE, assertChangesEveryView, assertLegibleDrawings, pictures, ring, singledOut, visit } from "./chromium.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-
-const WINDOW = { width: 390, height: 720 };
-/** The smallest type that counts as legible, in CSS pixels. */
-const LEAST_TYPE = 10;
 
 /**
  * Moves fingers at once, each from (x, y) by (right, down).
@@ -27,21 +23,15 @@ async function swipe(page, ...fingers) {
 
 /** @param {Page} page */
 async function checkLayout(page) {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), WINDOW.width);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   const play = await page.locator("#play").boundingBox();
-  assert.ok(play && play.y + play.height <= WINDOW.height && play.height >= 40, "Play is in reach");
+  assert.ok(play && play.y + play.height <= PHONE.viewport.height && play.height >= 40, "Play is in reach");
 
   const titles = page.locator("figcaption b");
   assert.equal(new Set(await titles.allTextContents()).size, 4);
   assert.ok(await titles.evaluateAll((all) => all.every((title) => title.scrollWidth <= title.clientWidth)), "no title is cut");
 
-  const sizes = await page.locator("svg text").evaluateAll((all) =>
-    all.map((/** @type {Element} */ text) => {
-      const { a, b } = /** @type {SVGTextElement} */ (text).getScreenCTM() ?? { a: 0, b: 0 };
-      return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
-    }),
-  );
-  assert.ok(sizes.length > 20 && Math.min(...sizes) >= LEAST_TYPE, `type of ${Math.min(...sizes)} px`);
+  await assertLegibleDrawings(page);
 }
 
 /** @param {Page} page */
@@ -91,7 +81,7 @@ async function checkNaming(page, heading, kind) {
   assert.deepEqual(await singledOut(card), [name]);
 }
 
-await visit(process.argv.slice(2), { viewport: WINDOW, hasTouch: true, isMobile: true, deviceScaleFactor: 2 }, async (page) => {
+await visit(process.argv.slice(2), PHONE, async (page) => {
   await checkLayout(page);
   await page.tap("#play");
   assert.equal(await page.textContent("#play"), "Play");

@@ -1,11 +1,17 @@
 //! The software renderer, and the GIFs, videos and strips of stills that it makes.
 
 mod animation;
+mod band;
 mod canvas;
 mod layout;
+mod lzw;
+mod palette;
+mod pixel;
 mod planar;
 mod raster;
+mod scan;
 mod spatial;
+mod text;
 mod video;
 
 use super::clip::{Set, natural_speed};
@@ -13,6 +19,7 @@ use super::{Caption, Clip};
 use crate::{Error, Result};
 use animation::Animation;
 use layout::{Cell, Layout};
+use palette::Census;
 use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
@@ -53,14 +60,6 @@ pub struct FilmOptions {
     pub stills: Option<u32>,
 }
 
-/// How a view is drawn.
-#[derive(Clone, Copy)]
-struct Look {
-    camera: Option<Camera>,
-    /// Along each side of a pixel.
-    samples: usize,
-}
-
 /// What suits a format, unless the user says otherwise.
 #[derive(Clone, Copy)]
 struct Defaults {
@@ -68,15 +67,12 @@ struct Defaults {
     stage: [u32; 2],
     /// The size of a view of an arena.
     arena: [u32; 2],
-    /// [`Look::samples`].
-    samples: usize,
 }
 
-/// Fewer samples give fewer shades along edges, which a GIF pays for.
-const ANIMATION: Defaults = Defaults { stage: [600, 340], arena: [520, 520], samples: 2 };
-const ALONE: Defaults = Defaults { stage: [1280, 720], arena: [900, 900], samples: 3 };
-const SIDE_BY_SIDE: Defaults = Defaults { stage: [800, 520], arena: [720, 720], samples: 3 };
-const IN_STRIP: Defaults = Defaults { stage: [440, 330], arena: [440, 440], samples: 3 };
+const ANIMATION: Defaults = Defaults { stage: [600, 340], arena: [520, 520] };
+const ALONE: Defaults = Defaults { stage: [1280, 720], arena: [900, 900] };
+const SIDE_BY_SIDE: Defaults = Defaults { stage: [800, 520], arena: [720, 720] };
+const IN_STRIP: Defaults = Defaults { stage: [440, 330], arena: [440, 440] };
 
 /// Clips side by side, on one clock.
 pub struct Film<'a> {
@@ -107,12 +103,18 @@ impl<'a> Film<'a> {
         let sampled: Vec<f64> =
             times.iter().rev().step_by(times.len().div_ceil(8)).copied().collect();
         let encode = || {
-            let mut animation =
-                Animation::new(&self.frames(&layout, &sampled).collect::<Vec<_>>())?;
-            for (count, picture) in (1..).zip(self.frames(&layout, &times)) {
-                let pause = if count == times.len() { FINAL_PAUSE } else { 0 };
-                animation.add(&picture, (delay as u16).saturating_add(pause))?;
-            }
+            let mut census = Census::default();
+            self.frames(&layout, &sampled, |picture| {
+                census.count(picture);
+                Ok::<(), gif::EncodingError>(())
+            })?;
+            let (mut animation, mut left) =
+                (Animation::new(layout.size(), census.palette())?, times.len());
+            self.frames(&layout, &times, |picture| {
+                left -= 1;
+                let pause = if left == 0 { FINAL_PAUSE } else { 0 };
+                animation.add(picture, (delay as u16).saturating_add(pause))
+            })?;
             animation.finish()
         };
         encode().map_err(|cause| Error::failure(format!("cannot make the GIF: {cause}")))
@@ -122,7 +124,8 @@ impl<'a> Film<'a> {
     pub fn mp4(&self) -> Result<Vec<u8>> {
         let rate = self.options.rate.unwrap_or(30.0);
         let layout = self.grid(if self.clips.len() == 1 { ALONE } else { SIDE_BY_SIDE })?;
-        video::encode(layout.size(), rate, self.frames(&layout, &self.times(rate)?))
+        let times = self.times(rate)?;
+        video::encode(layout.size(), rate, |send| self.frames(&layout, &times, send))
     }
 
     /// A PNG with a row of evenly spaced stills for each clip. A single still shows the end.
@@ -141,7 +144,9 @@ impl<'a> Film<'a> {
                 Cell { caption, clip, time: time.max(0.0), shows_title: still == 0 }
             }));
         }
-        let encoded = layout.draw(&cells).encode_png();
+        let mut easel = layout.easel(rayon::current_num_threads());
+        layout.draw(&mut easel, &cells);
+        let encoded = easel.picture.encode_png();
         encoded.map_err(|cause| Error::failure(format!("cannot make the PNG: {cause}")))
     }
 
@@ -152,7 +157,7 @@ impl<'a> Film<'a> {
     }
 
     fn layout(&self, defaults: Defaults, grid: [u32; 2]) -> Result<Layout> {
-        let Defaults { stage, arena, samples } = defaults;
+        let Defaults { stage, arena } = defaults;
         let has_stage = self.clips.iter().any(|(_, clip)| matches!(clip.set, Set::Stage(_)));
         let view = self.options.size.unwrap_or(if has_stage { stage } else { arena });
         let [width, height] = [0, 1].map(|axis| u64::from(view[axis]) * u64::from(grid[axis]));
@@ -163,9 +168,7 @@ impl<'a> Film<'a> {
             )));
         }
         let keys = self.clips.iter().flat_map(|(_, clip)| clip.legend.clone()).collect();
-        // Large views are smooth enough with fewer samples, and would need gigabytes with more.
-        let samples = if view[0] * view[1] > 4 << 20 { 2 } else { samples };
-        Ok(Layout::new(view, grid, Look { camera: self.options.camera, samples }, keys))
+        Ok(Layout::new(view, grid, self.options.camera, keys))
     }
 
     /// The simulated time of each frame. The last is the very end.
@@ -182,13 +185,24 @@ impl<'a> Film<'a> {
             .collect())
     }
 
-    /// Drawn in parallel, a few at a time, so that memory does not grow with the film's length.
-    fn frames(&self, layout: &Layout, times: &[f64]) -> impl Iterator<Item = Pixmap> {
-        let draw = move |&time: &f64| {
-            let cell = |&(caption, clip)| Cell { caption, clip, time, shows_title: true };
-            layout.draw(&self.clips.iter().map(cell).collect::<Vec<_>>())
-        };
-        (times.chunks(rayon::current_num_threads().min(16)))
-            .flat_map(move |times| times.par_iter().map(draw).collect::<Vec<_>>())
+    /// Draws the frames and hands them to `take` in order. They are drawn in parallel, a few at a
+    /// time, so that memory does not grow with the film's length.
+    fn frames<E>(
+        &self,
+        layout: &Layout,
+        times: &[f64],
+        mut take: impl FnMut(&Pixmap) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let threads = rayon::current_num_threads();
+        let count = threads.min(16).min(times.len());
+        let mut easels: Vec<_> = (0..count).map(|_| layout.easel(threads / count)).collect();
+        for times in times.chunks(count) {
+            easels.par_iter_mut().zip(times).for_each(|(easel, &time)| {
+                let cell = |&(caption, clip)| Cell { caption, clip, time, shows_title: true };
+                layout.draw(easel, &self.clips.iter().map(cell).collect::<Vec<_>>());
+            });
+            easels[..times.len()].iter().try_for_each(|easel| take(&easel.picture))?;
+        }
+        Ok(())
     }
 }

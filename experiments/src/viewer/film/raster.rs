@@ -1,225 +1,266 @@
-//! A scanline rasteriser of convex polygons, with a depth buffer and shadow volumes.
+//! A rasteriser of convex polygons, with a depth buffer and shadow volumes.
 //!
 //! Points come in the camera's frame: x right, y down, z forward. Depth is kept as *nearness*,
 //! 1/z, which is linear across the screen. `page/player/raster.js` follows the same method.
+//!
+//! Polygons are projected and listed first, and then drawn one [`Band`] at a time. Projected points
+//! are `f64`, since one that is cut at the near plane can lie millions of pixels off the screen.
 
+use super::band::{BAND_ROWS, Backdrop, Band, Buffers, SAMPLE_Y};
+use super::pixel::{Pixel, mix, opaque, pixels_mut};
+use super::scan::{Interior, Line, covered, edges, spans};
 use crate::recording::Colour;
-use crate::viewer::theme::{THEME, blend, filtered};
-use glam::{DVec2, DVec3};
+use crate::viewer::theme::{THEME, filtered};
+use glam::{DVec2, DVec3, Vec3A, Vec4};
 use std::ops::Range;
+use tiny_skia::Pixmap;
 
-/// A surface must be this much nearer to cover another, so that faces in one plane do not flicker.
-const COVERING: f32 = 1.000_02;
-/// A line is lifted towards the camera by this many of its widths, to clear the ground it lies on.
-const LINE_LIFT: f64 = 2.5;
+enum Item {
+    /// Its places in `points`, its nearness as a plane, and what it does to the samples.
+    Polygon(Range<u32>, Vec3A, Paint),
+    /// Its place in `lines`.
+    Line(u32),
+}
 
-pub struct Raster {
-    pub width: usize,
-    pub height: usize,
-    pub colours: Vec<Colour>,
-    /// In samples.
-    pub focal_length: f64,
+#[derive(Clone, Copy)]
+enum Paint {
+    /// The colours within the rim and of it, and its width.
+    Surface([Pixel; 2], f32),
+    Decal(Pixel),
+    /// 1 if it faces the camera, and -1 if not.
+    Shadow(f32),
+}
+
+/// Memory that one frame hands on to the next.
+#[derive(Default)]
+pub struct Lists {
+    points: Vec<DVec2>,
+    lines: Vec<Line>,
+    items: Vec<Item>,
+    /// For each band, the items that reach it, in the order of drawing.
+    bands: Vec<Vec<u32>>,
+    floor: Vec<Vec4>,
+    buffers: Buffers,
+}
+
+pub struct Raster<'a> {
+    picture: &'a mut Pixmap,
+    lists: &'a mut Lists,
+    size: DVec2,
+    /// In pixels.
+    focal_length: f64,
     /// Whatever is closer than this is cut away.
-    near: f64,
-    nearness: Vec<f32>,
-    /// How many more shadow volumes each line of sight enters than it leaves.
-    shadows: Vec<i16>,
-    /// For each row, x and nearness where the present polygon's edges cross it going down, and up.
-    crossings: Vec<[DVec2; 2]>,
+    near: f32,
 }
 
-/// The samples of one row that a polygon covers.
-struct Span {
-    columns: Range<usize>,
-    nearness: f64,
-    slope: f64,
-    /// 1 if the polygon faces the camera, and -1 if not.
-    facing: i16,
-}
+impl<'a> Raster<'a> {
+    pub fn new(
+        picture: &'a mut Pixmap,
+        lists: &'a mut Lists,
+        focal_length: f64,
+        near: f32,
+    ) -> Self {
+        lists.points.clear();
+        lists.lines.clear();
+        lists.items.clear();
+        lists.bands.iter_mut().for_each(Vec::clear);
+        lists.bands.resize((picture.height() as usize).div_ceil(BAND_ROWS), Vec::new());
+        let size = DVec2::new(picture.width().into(), picture.height().into());
+        Self { picture, lists, size, focal_length, near }
+    }
 
-/// The samples whose centres lie in `from..to`, of `count`.
-fn covered(from: f64, to: f64, count: usize) -> Range<usize> {
-    let index = |edge: f64| ((edge - 0.5).ceil() as usize).min(count);
-    index(from)..index(to).max(index(from))
-}
+    fn columns(&self) -> Range<usize> {
+        0..self.picture.width() as usize
+    }
 
-impl Raster {
-    pub fn new(width: usize, height: usize, focal_length: f64, near: f64) -> Self {
-        Self {
-            width,
-            height,
-            colours: vec![THEME.sky; width * height],
-            focal_length,
-            near,
-            nearness: vec![0.0; width * height],
-            shadows: vec![0; width * height],
-            crossings: vec![[DVec2::ZERO; 2]; height],
+    fn rows(&self) -> Range<usize> {
+        0..self.picture.height() as usize
+    }
+
+    /// Starts the picture with a plane that meets each row at one depth, or with none if `normal` is
+    /// zero. `colour` gives a row's colour from its nearness.
+    pub fn backdrop(&mut self, normal: Vec3A, point: Vec3A, colour: impl Fn(f32) -> Colour) {
+        let (plane, width) = (self.plane(normal, point), self.columns().end);
+        self.lists.floor.clear();
+        for (row, pixels) in pixels_mut(self.picture).chunks_exact_mut(width).enumerate() {
+            let nearness = (row as f32 + SAMPLE_Y) * plane.y + plane.z;
+            let nearness = Vec4::select(nearness.cmpgt(Vec4::ZERO), nearness, Vec4::ZERO);
+            pixels.fill(opaque(colour(nearness.element_sum() / 4.0)));
+            self.lists.floor.push(nearness);
         }
     }
 
-    pub fn fill_row(&mut self, row: usize, colour: Colour, nearness: f64) {
-        self.colours[row * self.width..][..self.width].fill(colour);
-        self.nearness[row * self.width..][..self.width].fill(nearness as f32);
+    /// Whether any of a sphere can be in view.
+    pub fn may_show(&self, centre: Vec3A, radius: f32) -> bool {
+        let spread = (self.size / (2.0 * self.focal_length)).as_vec2();
+        let reach = spread * centre.z + radius * (1.0 + spread);
+        centre.truncate().abs().cmple(reach).all()
     }
 
     /// Column, row and nearness.
-    fn project(&self, point: DVec3) -> DVec3 {
-        let centre = DVec2::new(self.width as f64, self.height as f64) / 2.0;
-        (centre + point.truncate() * (self.focal_length / point.z)).extend(1.0 / point.z)
+    fn project(&self, point: Vec3A) -> DVec3 {
+        let (point, nearness) = (point.as_dvec3(), 1.0 / f64::from(point.z));
+        (self.size / 2.0 + point.truncate() * (self.focal_length * nearness)).extend(nearness)
+    }
+
+    /// The nearness of the plane through `point` is this · (column, row, 1).
+    fn plane(&self, normal: Vec3A, point: Vec3A) -> Vec3A {
+        let slope = normal.truncate() / self.focal_length as f32;
+        let in_corner = normal.z - slope.dot(self.size.as_vec2()) / 2.0;
+        Vec3A::from((slope, in_corner)) / normal.dot(point)
     }
 
     /// Where a line meets the near plane. Both faces on an edge get the very same point.
-    fn cut(&self, first: DVec3, second: DVec3) -> DVec3 {
+    fn cut(&self, first: Vec3A, second: Vec3A) -> Vec3A {
         let (inside, outside) =
             if first.z >= self.near { (first, second) } else { (second, first) };
         inside.lerp(outside, (inside.z - self.near) / (inside.z - outside.z)).with_z(self.near)
     }
 
-    fn clip_and_project(&self, polygon: &[DVec3]) -> Vec<DVec3> {
-        let mut points = Vec::with_capacity(polygon.len() + 1);
-        for (from, to) in edges(polygon) {
-            if from.z >= self.near {
-                points.push(self.project(from));
-            }
-            if (from.z >= self.near) != (to.z >= self.near) {
-                points.push(self.project(self.cut(from, to)));
-            }
-        }
-        points
+    fn list(&mut self, item: Item, rows: Range<usize>) {
+        let bands = &mut self.lists.bands[rows.start / BAND_ROWS..rows.end.div_ceil(BAND_ROWS)];
+        bands.iter_mut().for_each(|band| band.push(self.lists.items.len() as u32));
+        self.lists.items.push(item);
     }
 
-    /// Fills `crossings`, and gives the rows that the polygon covers. Each edge is walked from its
-    /// top, so that two polygons that share it leave no gap and no overlap.
-    fn walk_edges(&mut self, points: &[DVec3]) -> Range<usize> {
-        let (mut first, mut end) = (self.height, 0);
+    /// Lists the polygon whose corners are `points` from `start` on, if it is in view.
+    fn list_polygon(&mut self, start: usize, plane: Vec3A, mut paint: Paint) {
+        let rows = self.rows();
+        let points = &mut self.lists.points[start..];
+        let (mut low, mut high, mut area) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0.0);
         for (from, to) in edges(points) {
-            let (side, top, bottom) = if from.y < to.y { (0, from, to) } else { (1, to, from) };
-            let slope = (bottom - top) / (bottom.y - top.y);
-            for row in covered(top.y, bottom.y, self.height) {
-                let point = top + slope * (row as f64 + 0.5 - top.y);
-                self.crossings[row][side] = DVec2::new(point.x, point.z);
-                (first, end) = (first.min(row), end.max(row + 1));
+            (low, high) = (low.min(to), high.max(to));
+            area += (from - points[0]).perp_dot(to - points[0]);
+        }
+        let rows = covered(low.y - 0.5, high.y + 0.5, &rows);
+        if rows.is_empty() || high.x < 0.0 || low.x > self.size.x {
+            return self.lists.points.truncate(start);
+        }
+        if area > 0.0 {
+            points.reverse();
+            if let Paint::Shadow(facing) = &mut paint {
+                *facing = -1.0;
             }
         }
-        first..end
+        self.list(Item::Polygon(start as u32..self.lists.points.len() as u32, plane, paint), rows);
     }
 
-    fn span(&self, row: usize) -> Span {
-        let [down, up] = self.crossings[row];
-        let (facing, left, right) = if down.x < up.x { (1, down, up) } else { (-1, up, down) };
-        let columns = covered(left.x, right.x, self.width);
-        let slope = (right.y - left.y) / (right.x - left.x);
-        let nearness = left.y + slope * (columns.start as f64 + 0.5 - left.x);
-        Span { columns, nearness, slope, facing }
-    }
-
-    /// Draws a face that looks at the camera, with a darker rim `outline` samples wide.
-    pub fn face(&mut self, polygon: &[DVec3], colour: Colour, outline: f64) {
-        let points = self.clip_and_project(polygon);
-        let rim_colour = filtered(colour, THEME.outline);
-        // Each edge as (a, b, c), where a x + b y + c is the distance inside the rim. It is taken
-        // along a row or column, so that a rim of whole samples is even and does not look twisted.
-        let rim = |(from, to): (DVec3, DVec3)| {
-            let edge = (to - from).truncate();
-            let inward = -edge.perp() / edge.abs().max_element();
-            inward.extend(-inward.dot(from.truncate()) - outline)
-        };
-        let rims: Vec<DVec3> = edges(&points).filter(|_| outline > 0.0).map(rim).collect();
-        for row in self.walk_edges(&points) {
-            let Span { columns, mut nearness, slope, .. } = self.span(row);
-            let inner = inside(&rims, row as f64 + 0.5, self.width);
-            for column in columns {
-                let index = row * self.width + column;
-                if nearness as f32 > self.nearness[index] * COVERING {
-                    self.nearness[index] = nearness as f32;
-                    self.colours[index] = if inner.contains(&column) { colour } else { rim_colour };
-                }
-                nearness += slope;
+    fn polygon(&mut self, polygon: &[Vec3A], normal: Vec3A, paint: Paint) {
+        let start = self.lists.points.len();
+        for (from, to) in edges(polygon) {
+            if (from.z >= self.near) != (to.z >= self.near) {
+                self.lists.points.push(self.project(self.cut(from, to)).truncate());
+            }
+            if to.z >= self.near {
+                self.lists.points.push(self.project(to).truncate());
             }
         }
+        self.list_polygon(start, self.plane(normal, polygon[0]), paint);
+    }
+
+    /// Draws a face that looks at the camera, with a darker rim `outline` pixels wide.
+    pub fn face(&mut self, polygon: &[Vec3A], normal: Vec3A, colour: Colour, outline: f32) {
+        let colours = [colour, filtered(colour, THEME.outline)].map(opaque);
+        self.polygon(polygon, normal, Paint::Surface(colours, outline));
     }
 
     /// Counts one wall of a shadow volume wherever it is in view: a line of sight that enters more
-    /// volumes than it leaves ends in shadow (the depth-pass method).
-    pub fn shadow_wall(&mut self, polygon: &[DVec3]) {
-        let points = self.clip_and_project(polygon);
-        for row in self.walk_edges(&points) {
-            let Span { columns, mut nearness, slope, facing } = self.span(row);
-            let samples = row * self.width + columns.start..row * self.width + columns.end;
-            for (count, &surface) in
-                self.shadows[samples.clone()].iter_mut().zip(&self.nearness[samples])
-            {
-                if nearness as f32 > surface * COVERING {
-                    *count = count.wrapping_add(facing);
-                }
-                nearness += slope;
-            }
+    /// volumes than it leaves ends in shadow (the depth-pass method). Walls come after all faces.
+    pub fn shadow_wall(&mut self, polygon: &[Vec3A], normal: Vec3A) {
+        self.polygon(polygon, normal, Paint::Shadow(1.0));
+    }
+
+    /// The ends of the part of a line that is in front of the camera. They are lifted towards it,
+    /// for a line of this width to clear the ground that it lies on, even when seen at 14°.
+    pub fn project_line(&self, ends: [Vec3A; 2], width: f64) -> Option<[DVec3; 2]> {
+        let lift = DVec3::new(1.0, 1.0, 1.0 + (2.5 * width + 2.0) / self.focal_length);
+        let visible = |end: Vec3A| if end.z < self.near { self.cut(ends[0], ends[1]) } else { end };
+        let is_in_front = ends.iter().any(|end| end.z >= self.near);
+        is_in_front.then(|| ends.map(|end| self.project(visible(end)) * lift))
+    }
+
+    /// Draws a line on the backdrop, where any polygon covers it.
+    pub fn line_on_backdrop(&mut self, line: &Line) {
+        let (columns, rows) = (self.columns(), self.rows());
+        let (width, pixels) = (columns.end, pixels_mut(self.picture));
+        line.walk([columns, rows], |column, row, _, share| {
+            let pixel = &mut pixels[row * width + column];
+            *pixel = mix(*pixel, line.colour, share);
+        });
+    }
+
+    /// Draws a line on the faces so far.
+    pub fn line(&mut self, line: Line) {
+        let ([from, to], margin) = (line.ends, line.width + 1.0);
+        let rows = covered(from.y.min(to.y) - margin, from.y.max(to.y) + margin, &self.rows());
+        if !rows.is_empty() {
+            self.list(Item::Line(self.lists.lines.len() as u32), rows);
+            self.lists.lines.push(line);
         }
     }
 
-    /// Lines of sight start inside `around_eye` volumes.
-    pub fn darken_shadows(&mut self, around_eye: i16) {
-        let samples = self.colours.iter_mut().zip(&self.shadows).zip(&self.nearness);
-        for ((colour, &entered), &nearness) in samples {
-            if entered.wrapping_add(around_eye) != 0 && nearness > 0.0 {
-                *colour = filtered(*colour, THEME.shadow);
-            }
-        }
+    /// Draws an opaque line on the faces so far. It runs on a little past its ends, so that pieces
+    /// shorter than a pixel join into a curve.
+    pub fn stroke(&mut self, [from, to]: [DVec3; 2], colour: Colour, width: f64) {
+        let (first, last) = (from.truncate(), to.truncate());
+        let Some(along) = (last - first).try_normalize() else { return };
+        let (beyond, aside) = (along * width / 4.0, along.perp() * width / 2.0);
+        let start = self.lists.points.len();
+        let (back, front) = (first - beyond, last + beyond);
+        self.lists.points.extend([back + aside, front + aside, front - aside, back - aside]);
+        // Over less than a pixel, the slope of the nearness would be noise.
+        let slope = along * (to.z - from.z) / first.distance(last).max(1.0);
+        let plane = slope.extend(from.z - slope.dot(first)).as_vec3a();
+        self.list_polygon(start, plane, Paint::Decal(opaque(colour)));
     }
 
-    /// Draws a smooth line `width` samples wide, which fades beyond `fade_from`.
-    pub fn line(
-        &mut self,
-        ends: [DVec3; 2],
-        opacity: [f64; 2],
-        colour: Colour,
-        width: f64,
-        fade_from: f64,
-    ) {
-        if ends.iter().all(|end| end.z < self.near) {
-            return;
-        }
-        let visible = |end: DVec3| if end.z < self.near { self.cut(ends[0], ends[1]) } else { end };
-        let [from, to] = ends.map(|end| self.project(visible(end)));
-        let step = to - from;
-        let (along, across) = if step.x.abs() >= step.y.abs() { (0, 1) } else { (1, 0) };
-        let (counts, strides) = ([self.width, self.height], [1, self.width]);
-        let half = width / 2.0 * step.truncate().length() / step[along].abs();
-        let lift = 1.0 + LINE_LIFT * width / self.focal_length;
-        for major in covered(from[along].min(to[along]), from[along].max(to[along]), counts[along])
-        {
-            let share = (major as f64 + 0.5 - from[along]) / step[along];
-            let (middle, nearness) = (from[across] + step[across] * share, from.z + step.z * share);
-            let opacity = opacity[0] + (opacity[1] - opacity[0]) * share * to.z / nearness;
-            let fade = (nearness * fade_from).min(1.0);
-            for minor in covered(middle - half - 0.5, middle + half + 0.5, counts[across]) {
-                let index = major * strides[along] + minor * strides[across];
-                if (nearness * lift) as f32 > self.nearness[index] {
-                    let cover = (half + 0.5 - (minor as f64 + 0.5 - middle).abs()).min(1.0);
-                    self.colours[index] =
-                        blend(self.colours[index], colour, cover * opacity * fade * fade);
+    /// Draws all that is listed. Lines of sight start inside `around_eye` shadow volumes.
+    pub fn finish(self, around_eye: usize) {
+        let width = self.columns().end;
+        let Lists { points, lines, items, bands, floor, buffers } = self.lists;
+        let (backdrop, mut interior) = (Backdrop { width, nearness: floor }, Interior::default());
+        let pixels = pixels_mut(self.picture).chunks_mut(width * BAND_ROWS);
+        for (index, (pixels, listed)) in pixels.zip(bands).enumerate() {
+            let mut band = Band::new(pixels, index * BAND_ROWS, backdrop, buffers);
+            for &item in listed.iter() {
+                match &items[item as usize] {
+                    Item::Polygon(Range { start, end }, plane, paint) => {
+                        let polygon = &points[*start as usize..*end as usize];
+                        draw_polygon(&mut band, polygon, *plane, *paint, &mut interior);
+                    }
+                    Item::Line(line) => {
+                        let line = &lines[*line as usize];
+                        line.walk([0..width, band.rows.clone()], |column, row, nearness, share| {
+                            band.tint(column, row, nearness, line.colour, share);
+                        });
+                    }
                 }
             }
+            band.resolve(around_eye);
         }
     }
 }
 
-fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
-    (0..polygon.len()).map(|index| (polygon[index], polygon[(index + 1) % polygon.len()]))
-}
-
-/// The columns at height `y` that are inside every rim.
-fn inside(rims: &[DVec3], y: f64, width: usize) -> Range<usize> {
-    let (mut left, mut right) = (0.0, width as f64);
-    for rim in rims {
-        let offset = rim.y * y + rim.z;
-        if rim.x > 0.0 {
-            left = f64::max(left, -offset / rim.x);
-        } else if rim.x < 0.0 {
-            right = f64::min(right, -offset / rim.x);
-        } else if offset < 0.0 {
-            return 0..0;
+fn draw_polygon(
+    band: &mut Band,
+    polygon: &[DVec2],
+    plane: Vec3A,
+    paint: Paint,
+    interior: &mut Interior,
+) {
+    let rows = band.rows.clone();
+    match paint {
+        Paint::Surface(colours, rim) => {
+            interior.set(polygon, rim, rows.start);
+            spans(polygon, rows, |row, span| {
+                band.surface(row, span, interior.span(row), plane, colours)
+            });
+        }
+        Paint::Decal(colour) => {
+            spans(polygon, rows, |row, span| band.decal(row, span, plane, colour))
+        }
+        Paint::Shadow(facing) => {
+            spans(polygon, rows, |row, span| band.shadow(row, span, plane, facing))
         }
     }
-    covered(left, right, width)
 }

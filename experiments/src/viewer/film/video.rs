@@ -6,11 +6,11 @@ use std::io::{self, ErrorKind, Write};
 use std::process::{Command, Stdio};
 use tiny_skia::Pixmap;
 
-/// Encodes `pictures` of this size in the form that slide programs and browsers play.
+/// Encodes the pictures that `draw` sends, in the form that slide programs and browsers play.
 pub fn encode(
     [width, height]: [u32; 2],
     rate: f64,
-    mut pictures: impl Iterator<Item = Pixmap>,
+    draw: impl FnOnce(&mut dyn FnMut(&Pixmap) -> io::Result<()>) -> io::Result<()>,
 ) -> Result<Vec<u8>> {
     let failed = |cause: io::Error| Error::failure(format!("cannot make the video: {cause}"));
     let folder = tempfile::tempdir().map_err(failed)?;
@@ -22,6 +22,8 @@ pub fn encode(
         // Left to choose, an ffmpeg without this encoder would write MPEG-4 Part 2, which browsers
         // do not play.
         .args(["-codec:v", "libx264", "-crf", "18"])
+        // On flat colours this takes a third of the default's time, for a file of about its size.
+        .args(["-preset", "veryfast", "-bf", "0"])
         .args(["-pix_fmt", "yuv420p", "-movflags", "+faststart"])
         .arg(&video)
         .stdin(Stdio::piped())
@@ -36,7 +38,7 @@ pub fn encode(
         })?;
 
     let mut input = ffmpeg.stdin.take().expect("its input is piped");
-    let sent = pictures.try_for_each(|picture| input.write_all(picture.data()));
+    let sent = draw(&mut |picture| input.write_all(picture.data()));
     drop(input);
     let status = ffmpeg.wait().map_err(failed)?;
     if !status.success() {
