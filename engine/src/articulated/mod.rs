@@ -20,6 +20,7 @@ macro_rules! system {
 
 mod batch;
 mod collision;
+mod collision_boxes;
 mod components;
 mod control;
 mod environment;
@@ -43,6 +44,7 @@ mod tripwires;
 mod view;
 
 pub use batch::{Batch, Observation};
+pub use collision_boxes::collision_boxes;
 pub use environment::{Environment, FrictionModel, Light, Obstacle, Physics};
 pub use model::{Body, Control, Geometry, Joint, Model, Motor, Mount, Sensor, Shape};
 pub use occupancy::{Occupancy, occupancy};
