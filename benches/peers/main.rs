@@ -1,56 +1,83 @@
 //! morphevo side by side with other engines, on one core and in CPU time.
 //!
 //! `cargo bench -p morphevo-benches --bench peers` runs every comparison; `-- NAME...` runs some.
-//! `MORPHEVO_SIMD` forces an instruction set.
 
-mod mujoco;
+mod gathering;
 mod race;
-mod rapier2d;
-mod rapier3d;
-mod walkers;
+mod walking;
 
+use clap::{Parser, ValueEnum};
+use morphevo::gathering::workloads;
 use morphevo_engine::lanes::InstructionSet;
-use std::process::ExitCode;
+use race::Timing;
+use walking::Walkers;
 
-const PEERS: &[(&str, fn())] = &[
-    ("mujoco", mujoco::newton),
-    ("mujoco-cg", mujoco::conjugate_gradient),
-    ("mujoco-evolved", mujoco::evolved),
-    ("rapier2d", rapier2d::compare),
-    ("rapier3d", rapier3d::compare),
-    ("terrains", walkers::compare_terrains),
-    ("occupancy", walkers::report_occupancy),
-];
+#[derive(Parser)]
+struct Arguments {
+    /// [default: all]
+    comparisons: Vec<Comparison>,
+    /// How often a peer goes through its workload, in five rounds each time
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    passes: u8,
+    /// Cargo adds it.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
 
-fn main() -> ExitCode {
-    // Cargo adds `--bench`.
-    let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|name| !name.starts_with('-')).collect();
-    let names: Vec<&str> = PEERS.iter().map(|&(name, _)| name).collect();
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!("error: unknown comparison `{unknown}`; choose from {}", names.join(", "));
-        return ExitCode::from(2);
-    }
+#[derive(Clone, Copy, ValueEnum)]
+enum Comparison {
+    /// The reference robots, against MuJoCo and rapier3d
+    Walkers,
+    /// The survivors of a default run, against MuJoCo
+    EvolvedWalkers,
+    /// Gathering at full load, against rapier2d and Box2D
+    FullLoad,
+    /// Evolved teams that grip and carry, against rapier2d and Box2D
+    EvolvedTeams,
+    /// What obstacles and slopes cost
+    Terrains,
+    /// How well the reference robots fill their lanes
+    Occupancy,
+}
 
-    match std::env::var("MORPHEVO_SIMD").map(|name| name.parse::<InstructionSet>()) {
-        Ok(Ok(set)) => set.make_default(),
-        Ok(Err(fault)) => {
-            eprintln!("error: MORPHEVO_SIMD: {fault}");
-            return ExitCode::from(2);
+impl Comparison {
+    fn run(self, timing: &Timing) {
+        match self {
+            Self::Walkers => walking::race_reference_robots(timing),
+            Self::EvolvedWalkers => walking::race_survivors(timing),
+            Self::FullLoad => gathering::race(&workloads::full_load(), timing),
+            Self::EvolvedTeams => gathering::race(&workloads::evolved(), timing),
+            Self::Terrains => walking::compare_terrains(),
+            Self::Occupancy => Walkers::reference(1).report_occupancy(),
         }
-        Err(_) => {}
     }
+}
 
+/// The one that `MORPHEVO_SIMD` names, or else the widest and AVX2.
+fn instruction_sets() -> Result<Vec<InstructionSet>, String> {
+    if let Ok(name) = std::env::var("MORPHEVO_SIMD") {
+        return Ok(vec![name.parse().map_err(|fault| format!("MORPHEVO_SIMD: {fault}"))?]);
+    }
+    let mut sets = vec![InstructionSet::default()];
+    sets.extend("avx2".parse::<InstructionSet>());
+    sets.dedup();
+    Ok(sets)
+}
+
+fn main() -> Result<(), String> {
+    let Arguments { mut comparisons, passes, .. } = Arguments::parse();
+    if comparisons.is_empty() {
+        comparisons.extend(Comparison::value_variants());
+    }
+    let timing = Timing { sets: instruction_sets()?, passes: passes.into() };
     rayon::ThreadPoolBuilder::new()
         .num_threads(1)
         .use_current_thread()
         .build_global()
         .expect("this is the first pool");
-    println!("morphevo on one core, with {}", InstructionSet::default());
-    for (name, compare) in PEERS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            compare();
-        }
+    for comparison in comparisons {
+        timing.sets[0].make_default();
+        comparison.run(&timing);
     }
-    ExitCode::SUCCESS
+    Ok(())
 }
