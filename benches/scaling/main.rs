@@ -17,16 +17,17 @@ fn main() -> morphevo::Result<()> {
         .expect("this is the first pool");
     let measurements = [
         series::walking_population,
-        series::body_size,
         series::gathering_population,
+        series::body_size,
         series::sensor_count,
-        series::team_size,
+        series::team_size_at_equal_density,
+        series::team_size_in_one_arena,
     ];
     let mut figure = Figure { columns: 3, height: Some(150.0), ..Figure::default() };
     for measure in measurements {
         let series = measure()?;
         println!("\n{}: {} against {}", series.title, series.cost, series.size);
-        series.points.iter().for_each(|(size, cost)| println!("  {size:6} {cost:8.2}"));
+        series.points.iter().for_each(|(size, cost)| println!("  {size:6.0} {cost:8.2}"));
         figure.panels.push(panel(series));
     }
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scaling.svg");

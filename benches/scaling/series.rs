@@ -78,49 +78,67 @@ pub fn gathering_population() -> Result<Series> {
     })
 }
 
+/// Random bodies with the default mix of parts and the default limit of eight motors.
 pub fn body_size() -> Result<Series> {
-    let point = |parts: u32| {
+    let point = |(parts, robots): (usize, usize)| {
         let mut settings = Settings::default();
+        settings.body.max_parts = parts as _;
         settings.body.seed_robot = Design::bare_core().into();
-        settings.body.founder_parts = [parts as usize - 1; 2];
+        settings.body.founder_parts = [parts - 1; 2];
         settings.brain.oscillator_probability = 0.5;
         let draw = |number| {
-            Genome::founder(
-                &settings,
-                number,
-                &mut Random::stream(1, "size", parts.into(), number as u64),
-            )
+            let mut random = Random::stream(1, "size", parts as u64, number as u64);
+            Genome::founder(&settings, number, &mut random).design(&settings)
         };
-        let designs: Vec<Design> = (0..256).map(|number| draw(number).design(&settings)).collect();
+        let designs: Vec<Design> = (0..robots).map(draw).collect();
+        // A founder stops growing if it finds no room for a part.
+        let grown: usize = designs.iter().map(|design| design.body().parts().len()).sum();
         let study = Locomotion::new(Settings::default()).expect("the defaults are sound");
-        Ok((parts.into(), milliseconds(|| Ok(study.evaluate(&designs)))? / designs.len() as f64))
+        let cost = milliseconds(|| Ok(study.evaluate(&designs)))?;
+        Ok((grown as f64 / robots as f64, cost / robots as f64))
     };
-    let points = [5, 10, 20, 30, 40, 50].into_iter().map(point).collect::<Result<_>>()?;
+    let small = [5, 10, 20, 30, 40, 50].map(|parts| (parts, 256));
+    let large = [100, 150, 200].map(|parts| (parts, 64));
+    let points = small.into_iter().chain(large).map(point).collect::<Result<_>>()?;
     Ok(Series { title: "Walking: random bodies", size: "Parts", cost: PER_EVALUATION, points })
 }
 
-/// The cost of a trial under the full load's settings.
-fn per_trial(controller: RobotFile, robots: u32) -> Result<f64> {
-    let team = format!("robots.count={robots}");
-    let experiment =
-        config("gathering", &[&full_load().settings[..], &[&team]].concat())?.experiment()?;
+/// The cost of a trial under the full load's settings, and then these.
+fn per_trial(controller: RobotFile, changes: &[String]) -> Result<f64> {
+    let mut settings = full_load().settings.to_vec();
+    settings.extend(changes.iter().map(String::as_str));
+    let experiment = config("gathering", &settings)?.experiment()?;
     let trials: Vec<Trial> = (0..32).map(Trial::fresh).collect();
     Ok(milliseconds(|| experiment.evaluate(&[controller], &trials))? / trials.len() as f64)
 }
 
-pub fn team_size() -> Result<Series> {
-    let point = |robots: u32| Ok((robots.into(), per_trial(full_load().robots.remove(0), robots)?));
-    let points = [20, 50, 100, 150, 200].into_iter().map(point).collect::<Result<_>>()?;
-    Ok(Series {
-        title: "Gathering: full load",
-        size: "Robots in the team",
-        cost: PER_TRIAL,
-        points,
+fn against_team(title: &'static str, settings: impl Fn(u32) -> Vec<String>) -> Result<Series> {
+    let point = |robots: u32| {
+        let changes = [settings(robots), vec![format!("robots.count={robots}")]].concat();
+        Ok((robots.into(), per_trial(full_load().robots.remove(0), &changes)?))
+    };
+    let points = [20, 40, 80, 160, 320].into_iter().map(point).collect::<Result<_>>()?;
+    Ok(Series { title, size: "Robots in the team", cost: PER_TRIAL, points })
+}
+
+/// The floor, the zone and the number of blocks grow with the team.
+pub fn team_size_at_equal_density() -> Result<Series> {
+    against_team("Gathering: equal density", |robots| {
+        let (scale, blocks) = ((f64::from(robots) / 20.0).sqrt(), robots / 4);
+        vec![
+            format!("arena.size=[{0}, {0}]", 40.0 * scale),
+            format!("arena.zone=[{}, {}]", 20.0 * scale, 8.0 * scale),
+            format!("blocks.counts=[{blocks}, {blocks}, {blocks}]"),
+        ]
     })
 }
 
+pub fn team_size_in_one_arena() -> Result<Series> {
+    against_team("Gathering: one arena", |_| Vec::new())
+}
+
 pub fn sensor_count() -> Result<Series> {
-    let point = |cones: u32| Ok((cones.into(), per_trial(with_cones(cones as usize), 20)?));
+    let point = |cones: u32| Ok((cones.into(), per_trial(with_cones(cones as usize), &[])?));
     let points = [1, 2, 4, 6, 8, 10].into_iter().map(point).collect::<Result<_>>()?;
     Ok(Series { title: "Gathering: 20 robots", size: "Mid-sized cones", cost: PER_TRIAL, points })
 }
