@@ -1,23 +1,19 @@
 #!/usr/bin/env bash
-# Makes the populations that revision.py races: every fifth controller, by rank, of generations 5
-# and 100 of a run in each environment. The runs have the default settings, except that each
-# evaluation is one trial. The stored ones came from release 9c2a68d.
+# Prints a population for revision.py to race: every fifth controller, by rank, of one generation of
+# a run. The run has the default settings, except that each evaluation is one trial.
 #
-#   benches/teams/evolve.sh PROGRAM WORK_FOLDER
+#   benches/teams/evolve.sh PROGRAM RUN_FOLDER ENVIRONMENT GENERATION > ENVIRONMENT-NAME.jsonl
+#
+# The stored ones came from release 9c2a68d. `early` is generation 5. `late` is generation 100 in
+# the simple environment, and 50 in the others.
 set -euo pipefail
 program=$1
-work=$2
+run=$2
 
-for stage in early=5 late=100; do
-    for environment in simple medium difficult; do
-        run=$work/$environment
-        "$program" run gathering --out "$run" --threads 1 \
-            --set "environment=$environment" --set trials=1 --set "generations=${stage#*=}"
-        for rank in $(seq 1 5 150); do
-            "$program" replay "$run" --member "$rank" --out "$work/member.json" --force >/dev/null
-            tr -d ' \n' <"$work/member.json"
-            echo
-        done >"$work/members.jsonl"
-        mv "$work/members.jsonl" "$(dirname "$0")/$environment-${stage%=*}.jsonl"
-    done
+"$program" run gathering --out "$run" \
+    --set "environment=$3" --set trials=1 --set "generations=$4" >&2
+for rank in $(seq 1 5 150); do
+    "$program" replay "$run" --member "$rank" --out "$run/member.json" --force >&2
+    tr -d ' \n' <"$run/member.json"
+    echo
 done
