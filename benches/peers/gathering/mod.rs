@@ -14,7 +14,7 @@ use morphevo::gathering::settings::Environment;
 use morphevo::gathering::{Gathering, Settings};
 use morphevo::settings::Assignment;
 use morphevo::study::{Experiment, Outcome, Trial, Workload};
-use morphevo::{Catalog, Study};
+use morphevo::{Catalog, Encoding, Study};
 use morphevo_engine::planar::{Arena, Controller, State};
 use physics::Physics;
 use scene::Scene;
@@ -83,7 +83,7 @@ struct Reference {
 fn references(study: &Gathering, workload: &Workload) -> Vec<Reference> {
     let (mut references, mut agreements) = (Vec::new(), Vec::new());
     for file in &workload.robots {
-        let controller = study.read_robot(file, &mut Vec::new()).expect("it is valid");
+        let controller = study.encoding().read_robot(file, &mut Vec::new()).expect("it is valid");
         let driver = Driver::new(study.arena(), &controller);
         for index in 0..workload.trials.min(PEER_TRIALS) {
             let mut world = study.world(&controller, Trial::fresh(index)).expect("it is valid");
