@@ -13,3 +13,4 @@ mod compatibility;
 mod pictures;
 mod recordings;
 mod scenes;
+mod signals;

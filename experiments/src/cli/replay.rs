@@ -2,7 +2,7 @@
 
 use super::options::{Conditions, Threads};
 use super::terminal;
-use crate::replay::{Format, Loaded, Programme, Subject, Verdict};
+use crate::replay::{Format, Loaded, Programme, Subject, Verdict, signals_csv};
 use crate::run::{Change, Pick, REPLAY_LIMIT, Source, Span, too_many_robots};
 use crate::study::RobotFile;
 use crate::viewer::{Camera, FilmOptions};
@@ -12,6 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("files").args(["out", "signals"]).multiple(true))]
 pub struct Arguments {
     /// Trial snapshots, checkpoints, run folders or robot files; several play side by side
     #[arg(value_name = "SNAPSHOT|RUN_DIR|ROBOT", required = true)]
@@ -20,8 +21,11 @@ pub struct Arguments {
     /// the robot; can be repeated [default: NAME.html, unless verifying]
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
-    /// Replace a file that --out names
-    #[arg(long, requires = "out")]
+    /// A CSV of joints, contacts, sensors and neurons after each step; --from, --to and --fps thin it
+    #[arg(long, value_name = "FILE")]
+    signals: Option<PathBuf>,
+    /// Replace a file that --out or --signals names
+    #[arg(long, requires = "files")]
     force: bool,
     /// Simulate again, and report the match or the first step that differs
     #[arg(long)]
@@ -106,7 +110,12 @@ struct Harvest {
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let formats = arguments.out.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
-    if let Some(path) = arguments.out.iter().find(|path| !arguments.force && is_taken(path)) {
+    let signals = arguments.signals.as_ref();
+    if let Some(path) = signals.filter(|path| arguments.out.contains(path)) {
+        return Err(Error::in_file(path, "both --out and --signals name it; choose two names"));
+    }
+    let mut files = arguments.out.iter().chain(signals);
+    if let Some(path) = files.find(|path| !arguments.force && is_taken(path)) {
         return Err(Error::in_file(path, "it already exists; choose another name, or add --force"));
     }
     arguments.threads.install(|| {
@@ -123,7 +132,10 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         for (path, &format) in arguments.out.iter().zip(&formats) {
             write(path, &programme.render(format, &options)?)?;
         }
-        if formats.is_empty() && !arguments.verify {
+        if let Some(path) = signals {
+            write(path, signals_csv(catalog, &replays, &options)?.as_bytes())?;
+        }
+        if formats.is_empty() && signals.is_none() && !arguments.verify {
             let page = programme.render(Format::Page, &options)?;
             write(&default_page(&arguments.sources, &page), &page)?;
         }

@@ -10,6 +10,7 @@ mod morphology;
 mod paper;
 mod recorder;
 pub mod settings;
+mod signals;
 pub mod workloads;
 
 pub use encoding::{ControllerEncoding, Genome};
@@ -17,7 +18,7 @@ pub use morphology::Morphology;
 pub use settings::Settings;
 
 use crate::paper::Paper;
-use crate::recording::Recording;
+use crate::recording::{Recording, SignalSink};
 use crate::settings::{Invalid, Setting};
 use crate::study::{
     Aims, EvolutionSettings, Finding, Measure, Outcome, Study, Task, Trial, Workload,
@@ -148,6 +149,10 @@ impl Task for Gathering {
             recorder::record(world, controller, steps, |ending| self.score(ending))
         };
         (outcome, steps.zip(self.world(controller, trial).ok()).map(record))
+    }
+
+    fn signals(&self, controller: &Controller, trial: Trial, sink: &mut dyn SignalSink) -> bool {
+        self.world(controller, trial).map(|world| signals::emit(world, controller, sink)).is_ok()
     }
 
     fn trials(&self) -> u32 {

@@ -42,14 +42,17 @@ pub(super) fn record(
             frames.push(frame(&state, score(state.achieved(&arena))));
         }
     }
-    // In decimal, so that a step of 0.1 s is not 0.10000000149 s.
-    let time_step: f64 = arena.time_step.to_string().parse().unwrap_or(arena.time_step.into());
     Recording {
         scene: scene(&arena, controller),
-        motion: Motion::new(f64::from(stride) * time_step, resolutions, &frames),
+        motion: Motion::new(f64::from(stride) * time_step(&arena), resolutions, &frames),
         step_hashes,
         brain: brain(controller),
     }
+}
+
+/// In seconds, by way of decimal, so that a step of 0.1 s is not 0.10000000149 s.
+pub(super) fn time_step(arena: &Arena) -> f64 {
+    arena.time_step.to_string().parse().unwrap_or(arena.time_step.into())
 }
 
 fn frame(state: &State, score: f64) -> Vec<f32> {

@@ -28,6 +28,7 @@ mod physics_settings;
 mod record;
 mod robot;
 mod settings;
+mod signals;
 mod terrain;
 mod workloads;
 
@@ -46,7 +47,7 @@ pub use settings::*;
 pub use terrain::terrain;
 
 use crate::paper::Paper;
-use crate::recording::Recording;
+use crate::recording::{Recording, SignalSink};
 use crate::settings::{Assignment, Invalid, Setting};
 use crate::study::{
     Aims, Encoding, EvolutionSettings, Finding, Measure, Outcome, Task, Trial, Workload,
@@ -138,6 +139,10 @@ impl Task for Locomotion {
 
     fn record(&self, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
         record::record(&self.course, robot, trial, |scoring, moment| scoring.score(moment))
+    }
+
+    fn signals(&self, robot: &Robot, trial: Trial, sink: &mut dyn SignalSink) -> bool {
+        signals::emit(&self.course, robot, trial, sink)
     }
 
     fn warnings_on(&self, robot: &Robot, path: &Path) -> Vec<String> {

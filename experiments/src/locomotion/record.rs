@@ -18,7 +18,8 @@ const FRAME_TIME: f64 = 0.02;
 const POSE_RESOLUTIONS: [f32; 7] = [1e-4, 1e-4, 1e-4, 2e-4, 2e-4, 2e-4, 2e-4];
 /// In m.
 const SCORE_RESOLUTION: f32 = 1e-4;
-const IMU_LABELS: [&str; 6] = ["accel x", "accel y", "accel z", "gyro x", "gyro y", "gyro z"];
+pub(super) const IMU_LABELS: [&str; 6] =
+    ["accel x", "accel y", "accel z", "gyro x", "gyro y", "gyro z"];
 
 /// Runs a trial alone, and calls `watch` at the start and after each sound step, with the moment
 /// at which the robot was scored once that has come, and whether the trial is over.

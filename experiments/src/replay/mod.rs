@@ -2,9 +2,11 @@
 
 mod caption;
 mod output;
+mod signals;
 mod verify;
 
 pub use output::{Format, Programme};
+pub use signals::signals_csv;
 pub use verify::{Loaded, Verdict};
 
 use crate::recording::Recording;

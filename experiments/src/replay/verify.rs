@@ -2,7 +2,7 @@
 
 use super::Replay;
 use crate::recording::Recording;
-use crate::study::{Outcome, RobotFile};
+use crate::study::{Experiment, Outcome, RobotFile};
 use crate::{Catalog, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -27,9 +27,11 @@ pub enum Verdict {
     Differs(String),
 }
 
-/// Bit for bit, with all NaNs alike.
-fn are_identical(first: &Outcome, second: &Outcome) -> bool {
-    Outcome::fingerprint([first]) == Outcome::fingerprint([second])
+/// Bit for bit, with all NaNs alike. Measures that are newer than the `stored` outcome do not count.
+pub(super) fn are_identical(stored: &Outcome, now: &Outcome) -> bool {
+    let mut now = now.clone();
+    now.measures.truncate(stored.measures.len());
+    Outcome::fingerprint([stored]) == Outcome::fingerprint([&now])
 }
 
 fn step_hashes(recording: Option<&Recording>) -> &[u32] {
@@ -51,12 +53,16 @@ impl Loaded {
         Self { path: path.to_owned(), model_version: replay.model_version, replay, in_run: None }
     }
 
+    /// The study with the trial's stored settings.
+    pub(super) fn experiment(&self, catalog: &Catalog) -> Result<Box<dyn Experiment>> {
+        (catalog.parse(&self.path, &self.replay.config))
+            .and_then(|config| config.experiment())
+            .map_err(|cause| Error::input(format!("cannot simulate it again: {cause}")))
+    }
+
     /// Simulates the trial again from its stored robot and settings.
     pub fn verify(&self, catalog: &Catalog) -> Result<Verdict> {
-        let replay = &self.replay;
-        let experiment = (catalog.parse(&self.path, &replay.config))
-            .and_then(|config| config.experiment())
-            .map_err(|cause| Error::input(format!("cannot simulate it again: {cause}")))?;
+        let (replay, experiment) = (&self.replay, self.experiment(catalog)?);
         let robot = RobotFile::new(&self.path, replay.robot.as_str());
         let (outcome, recording) = experiment.record(&robot, replay.trial)?;
 
