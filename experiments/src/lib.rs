@@ -40,7 +40,7 @@ pub use settings::Invalid;
 pub use study::{
     Aims, Catalog, Child, Config, Encoding, Evolution, EvolutionSettings, Experiment, Finding,
     MapAxis, Measure, Member, Newborn, Outcome, Parents, RobotFile, Search, Study, Summary, Task,
-    Trial, Workload,
+    Trial, Upbringing, Watcher, Workload,
 };
 pub use table::{Cell, Table};
 

@@ -50,6 +50,12 @@ fn changed_genomes_of_walkers_never_panic() {
     );
     forge(&format!("{brief} --set search=neat"), cases());
     forge(&format!("{brief} --set brain.encoding=direct"), cases());
+    forge(
+        &format!(
+            "{brief} --set search=cma-es --set body.seed_robot=core --set body.founder_parts=[2,2]"
+        ),
+        cases() / 2,
+    );
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! Everyone ever born has a row, and can be bred again and watched.
 
 use crate::support::rows;
-use crate::workbench::{GATHERING, GATHERING_WITH_COST, LOCOMOTION, Workbench, assert_says, run};
+use crate::workbench::{
+    GATHERING, GATHERING_WITH_COST, LEARNING, LOCOMOTION, Workbench, assert_says, run,
+};
 use morphevo::replay::Replay;
 
 #[test]
 fn each_individual_replays_with_the_score_of_its_row() {
     let tuned = format!("{LOCOMOTION} --set search=cma-es");
-    for study in [LOCOMOTION, GATHERING, GATHERING_WITH_COST, &tuned] {
+    let darwinian = format!("{LOCOMOTION} {LEARNING} --set learning.method=cma-es");
+    let lamarckian = format!("{darwinian} --set brain.encoding=direct --set learning.inherit=true");
+    for study in [LOCOMOTION, GATHERING, GATHERING_WITH_COST, &tuned, &darwinian, &lamarckian] {
         let bench = Workbench::new();
         bench.succeed(&run(study, 4, "run"));
         let everyone = rows(&bench.text("run/individuals.csv"));
@@ -20,7 +24,7 @@ fn each_individual_replays_with_the_score_of_its_row() {
                 parents.iter().flatten().all(|&parent| everyone[parent - 1]["born"] < row["born"])
             );
         }
-        for row in everyone.iter().rev().step_by(5).filter(|row| !row["score"].is_empty()) {
+        for row in everyone.iter().rev().step_by(7).filter(|row| !row["score"].is_empty()) {
             bench.succeed(&format!("replay run --id {} --out one.snap --force", row["id"]));
             let evaluation = Replay::read(&bench.path("one.snap")).unwrap().evaluation;
             let replayed = [evaluation.score, evaluation.complexity].map(|it| it.to_string());

@@ -10,6 +10,7 @@ mod formulas;
 mod habits;
 mod imports;
 mod individuals;
+mod learning;
 mod manual;
 mod record;
 mod refusals;

@@ -2,8 +2,8 @@
 
 use crate::support::succeed;
 use crate::workbench::{
-    BOTH, GATHERING, GATHERING_WITH_COST, LOCOMOTION, LOCOMOTION_WITH_COST, Workbench, assert_says,
-    run,
+    BOTH, GATHERING, GATHERING_WITH_COST, LEARNING, LOCOMOTION, LOCOMOTION_WITH_COST, Workbench,
+    assert_says, run,
 };
 use morphevo::engine::Random;
 use morphevo::run::RunFolder;
@@ -124,8 +124,12 @@ fn every_search_on_every_study_goes_on_from_a_kill_to_the_same_bytes() {
     let direct = format!("{LOCOMOTION} --set brain.encoding=direct --set search=cma-es");
     let comma =
         format!("{GATHERING_WITH_COST} --set search=novelty --set selection.replacement=comma");
+    let learners = [
+        format!("{LOCOMOTION} {LEARNING} --set learning.method=cma-es"),
+        format!("{GATHERING} {LEARNING} --set learning.method=revde --set learning.inherit=true"),
+    ];
     let others = [LOCOMOTION_WITH_COST.to_owned(), GATHERING_WITH_COST.to_owned(), direct, comma];
-    for study in pairs.chain(others) {
+    for study in pairs.chain(others).chain(learners) {
         let bench = Workbench::new();
         Running::start(&bench, &run(&study, 20_000, "killed")).await_lines(4);
         let end = generations_saved(&bench, "killed") + 3;
@@ -135,6 +139,16 @@ fn every_search_on_every_study_goes_on_from_a_kill_to_the_same_bytes() {
         println!("{study}");
         bench.assert_holds("killed", &bench.files("unbroken"));
     }
+}
+
+#[test]
+fn an_interrupt_does_not_wait_for_learning_to_end() {
+    let bench = Workbench::new();
+    let endless = "--set learning.method=cma-es --set learning.evaluations=1000000";
+    let mut running = Running::start(&bench, &run(&format!("{LOCOMOTION} {endless}"), 2, "run"));
+    assert_says(&running.progress.nth(1).unwrap().unwrap(), &["learning, 0% done"]);
+    running.signal("INT");
+    assert_says(&running.progress.by_ref().last().unwrap().unwrap(), &["generation 0 of 2 saved"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 mod components;
 pub mod grid;
+pub mod learning;
 pub mod neat;
 pub mod novelty;
 pub mod pareto;

@@ -67,13 +67,10 @@ impl Population {
         }
     }
 
-    /// Runs a costly system on all threads. It gives `Output` to those who have `Input` and lack it.
-    pub fn derive_missing<Input: Component, Output: Component>(
-        &mut self,
-        system: impl Fn(&Input) -> Output + Sync,
-    ) {
-        let ids = self.ids::<hecs::Without<&Input, &Output>>();
-        let outputs: Vec<Output> = ids.par_iter().map(|&id| system(&self.get(id))).collect();
+    /// Runs a costly system on all threads, which gives a component to each who lacks it.
+    pub fn derive_missing<C: Component>(&mut self, system: impl Fn(&Self, Id) -> C + Sync) {
+        let ids = self.ids::<hecs::Without<(), &C>>();
+        let outputs: Vec<C> = ids.par_iter().map(|&id| system(self, id)).collect();
         ids.into_iter().zip(outputs).for_each(|(id, output)| self.set(id, output));
     }
 

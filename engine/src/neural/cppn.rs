@@ -129,8 +129,7 @@ impl Cppn {
         })
     }
 
-    /// The weights, in the order of [`Cppn::links`].
-    pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+    fn weights_mut(&mut self) -> impl Iterator<Item = &mut f64> {
         self.nodes.iter_mut().flat_map(|node| &mut node.sources).map(|link| &mut link.1)
     }
 

@@ -48,10 +48,11 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         ));
     }
     let mut progress: Option<Progress> = None;
-    let mut observe = |checkpoint: &Checkpoint| {
+    let mut observe = |checkpoint: &Checkpoint, learnt: Option<f64>| {
         let done = checkpoint.generation().into();
         if let Some(progress) = &progress {
-            progress.update(done, standing(checkpoint));
+            let learning = |share: f64| format!("the next is learning, {:.0}% done", 100.0 * share);
+            progress.update(done, learnt.map_or_else(|| standing(checkpoint), learning));
         } else if !checkpoint.is_finished() {
             let verb = if done == 0 {
                 "starting".to_owned()
@@ -67,7 +68,8 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
             ControlFlow::Continue(())
         }
     };
-    let result = arguments.threads.install(|| run::run(catalog, &config, &folder, &mut observe));
+    let result =
+        arguments.threads.install(|| run::run_watched(catalog, &config, &folder, &mut observe));
     drop(progress);
 
     let (ending, checkpoint) = result?;

@@ -115,14 +115,22 @@ impl Encoding for ControllerEncoding {
     }
 
     /// The links' weights.
-    fn parameters(&self, genome: &Genome) -> Option<Vec<f64>> {
-        let limit = self.variation.weight_limit;
-        Some(genome.links.iter().map(|link| (link.weight / limit + 1.0) / 2.0).collect())
+    fn parameters(&self, controller: &Controller) -> Option<Vec<f64>> {
+        let (links, limit) = (&controller.network.links, self.variation.weight_limit);
+        Some(links.iter().map(|link| (link.weight / limit + 1.0) / 2.0).collect())
     }
 
-    fn set_parameters(&self, genome: &mut Genome, parameters: &[f64]) {
-        for (link, share) in genome.links.iter_mut().zip(parameters) {
-            link.weight = (2.0 * share - 1.0) * self.variation.weight_limit;
+    fn with_parameters(&self, controller: &Controller, parameters: &[f64]) -> Option<Controller> {
+        let mut tuned = controller.clone();
+        for (link, share) in tuned.network.links.iter_mut().zip(parameters) {
+            link.weight = (2.0 * share.clamp(0.0, 1.0) - 1.0) * self.variation.weight_limit;
         }
+        Some(tuned)
+    }
+
+    fn inherit(&self, genome: &mut Genome, learnt: &Controller) -> bool {
+        let genes = genome.links.iter_mut().filter(|gene| gene.is_enabled);
+        genes.zip(&learnt.network.links).for_each(|(gene, link)| gene.weight = link.weight);
+        true
     }
 }

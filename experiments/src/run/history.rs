@@ -2,10 +2,10 @@
 //! champion, and how each newborn was bred.
 
 use super::appended::Extent;
-use crate::study::{Member, Newborn};
+use crate::study::{Member, Newborn, Upbringing};
 use crate::{Error, Result, Table, files};
 use miniz_oxide::{deflate, inflate};
-use morphevo_engine::evolution::{Birth, Id};
+use morphevo_engine::evolution::Id;
 use morphevo_engine::snapshot::{Kind, SIZE_LIMIT, Snapshot, SnapshotError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -52,7 +52,7 @@ struct Entry {
     champion: Member,
     /// Its JSON under DEFLATE; empty if it was the champion of the generation before.
     robot: Vec<u8>,
-    births: Vec<(Option<Birth>, Vec<Id>)>,
+    births: Vec<(Upbringing, Vec<Id>)>,
 }
 
 /// The bytes that a generation adds. `robot` is the champion's, if the champion is new.
@@ -62,7 +62,7 @@ pub(super) fn entry(
     (champion, robot): (&Member, Option<&str>),
     newborns: &[Newborn],
 ) -> Result<Vec<u8>> {
-    let birth = |it: &Newborn| (it.birth.clone(), it.member.lineage.parents.clone());
+    let birth = |it: &Newborn| (it.upbringing.clone(), it.member.lineage.parents.clone());
     let entry = Entry {
         row: row.to_vec(),
         champion: champion.clone(),
@@ -84,7 +84,7 @@ pub(super) struct HistoryFile<'a> {
 /// Everyone ever born in a run, in order of birth.
 #[derive(Default)]
 pub(super) struct Births {
-    pub births: Vec<Option<Birth>>,
+    pub births: Vec<Upbringing>,
     /// The generation of each one's birth, and the parent who gave it its body.
     pub origins: Vec<(u32, Option<Id>)>,
 }

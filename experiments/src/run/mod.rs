@@ -37,8 +37,9 @@ pub enum Ending {
     Stopped,
 }
 
-/// Sees a run's latest checkpoint, and can stop the run.
-pub type Observer<'a> = &'a mut dyn FnMut(&Checkpoint) -> ControlFlow<()>;
+/// Sees a run's latest checkpoint, with the share of the next generation's learning that is done while
+/// that goes on, and can stop the run.
+pub type Observer<'a> = &'a mut dyn FnMut(&Checkpoint, Option<f64>) -> ControlFlow<()>;
 
 /// Starts the run that `config` describes in `folder`, or goes on from the folder's checkpoint.
 ///
@@ -46,6 +47,20 @@ pub type Observer<'a> = &'a mut dyn FnMut(&Checkpoint) -> ControlFlow<()>;
 /// one, while it is being written. A folder that holds anything else, a run with other settings, or
 /// a run in another process is refused and left as it is.
 pub fn run(
+    catalog: &Catalog,
+    config: &Config,
+    folder: &RunFolder,
+    observe: &mut dyn FnMut(&Checkpoint) -> ControlFlow<()>,
+) -> Result<(Ending, Checkpoint)> {
+    run_watched(catalog, config, folder, &mut |checkpoint, learnt| match learnt {
+        None => observe(checkpoint),
+        Some(_) => ControlFlow::Continue(()),
+    })
+}
+
+/// As [`run`], but `observe` also sees learning every few seconds, and can stop it. The generation in
+/// progress is then lost.
+pub fn run_watched(
     catalog: &Catalog,
     config: &Config,
     folder: &RunFolder,
@@ -100,7 +115,11 @@ fn evolve(
                 record.add(news).and_then(|()| checkpoint.write(&folder.checkpoint()))
             })
         };
-        let work = || observe(&checkpoint).is_continue().then(|| evolution.advance());
+        let work = || {
+            observe(&checkpoint, None).continue_value()?;
+            evolution.learn(&mut |share| observe(&checkpoint, Some(share))).continue_value()?;
+            Some(evolution.advance())
+        };
         let Some(summary) = while_saving(save, work)? else {
             return Ok((Ending::Stopped, checkpoint));
         };
@@ -111,7 +130,7 @@ fn evolve(
     record.close(news.as_ref())?;
     results::write(folder, &checkpoint, experiment, &*evolution)?;
     checkpoint.write(&folder.checkpoint())?;
-    let _ = observe(&checkpoint);
+    let _ = observe(&checkpoint, None);
     Ok((Ending::Finished, checkpoint))
 }
 

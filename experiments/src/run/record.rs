@@ -65,11 +65,14 @@ impl Record {
 pub(super) fn individuals_table(newborns: &[Newborn], measures: &[String]) -> Table {
     let mut table = Table::new(["id", "born", "parent_1", "parent_2", "score", "complexity"]);
     table.columns.extend_from_slice(measures);
-    for Newborn { member, .. } in newborns {
+    if newborns.iter().any(|newborn| newborn.innate_score.is_some()) {
+        table.columns.push("score_before_learning".to_owned());
+    }
+    for Newborn { member, innate_score, .. } in newborns {
         let parent =
             |place: usize| member.lineage.parents.get(place).map_or(f64::NAN, |id| id.0 as f64);
         let origin = [member.id.0 as f64, member.lineage.born.into(), parent(0), parent(1)];
-        table.push(origin.into_iter().chain(member.outcome.row()));
+        table.push(origin.into_iter().chain(member.outcome.row()).chain(*innate_score));
     }
     table
 }
@@ -114,7 +117,10 @@ pub(super) fn restore(
     let mut files =
         [Appended::open(partials[0].clone(), 0)?, Appended::open(partials[1].clone(), 0)?];
     let (mut again, mut evolution) = (checkpoint.before_its_founders(), experiment.start());
-    while again.generation() < checkpoint.generation() && observe(checkpoint).is_continue() {
+    while again.generation() < checkpoint.generation()
+        && observe(checkpoint, None).is_continue()
+        && evolution.learn(&mut |_| observe(checkpoint, None)).is_continue()
+    {
         let news = again.add_generation(evolution.advance()?, &*evolution, experiment)?;
         files[0].append(&news.history)?;
         files[1].append(news.individuals.as_bytes())?;

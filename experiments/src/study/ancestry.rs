@@ -1,10 +1,43 @@
-//! The way from a [`Birth`] to a genome, in a run and again afterwards.
+//! The way from a [`Birth`] to a genome and a robot, in a run and again afterwards.
 
-use super::{Child, Encoding, Parents};
+use super::{Child, Encoding, EvolutionSettings, Parents};
 use morphevo_engine::Random;
 use morphevo_engine::evolution::{Birth, Genetics, Id, Population};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Deref;
+
+/// All that makes an individual's robot, besides its parents' genomes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Upbringing {
+    /// How it was bred, unless it is a founder.
+    pub birth: Option<Birth>,
+    /// The parameters that it learnt, if they beat those that it was born with.
+    pub learnt: Option<Vec<f64>>,
+}
+
+/// Parameters that an individual has learnt or been given, in place of those of its genome.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Brain(pub Vec<f64>);
+
+impl Brain {
+    pub fn at(birth: Option<&Birth>) -> Option<Self> {
+        match birth? {
+            Birth::Tuned { parameters, .. } => Some(Self(parameters.clone())),
+            Birth::Bred { .. } => None,
+        }
+    }
+}
+
+/// The robot of a genome and any brain.
+pub(super) fn grow<E: Encoding>(
+    encoding: &E,
+    genome: &E::Genome,
+    brain: Option<&Brain>,
+) -> E::Robot {
+    let robot = encoding.develop(genome);
+    brain.and_then(|brain| encoding.with_parameters(&robot, &brain.0)).unwrap_or(robot)
+}
 
 /// The genome of individual `id`, and its parents. A founder has no `birth`.
 pub(super) fn conceive<E: Encoding, G: Deref<Target = E::Genome>>(
@@ -15,11 +48,7 @@ pub(super) fn conceive<E: Encoding, G: Deref<Target = E::Genome>>(
 ) -> (E::Genome, Vec<Id>) {
     match birth {
         None => (founder(encoding, seed, id.0 as usize - 1), Vec::new()),
-        Some(Birth::Tuned { parent, parameters }) => {
-            let mut genome = E::Genome::clone(&genome_of(*parent));
-            encoding.set_parameters(&mut genome, parameters);
-            (genome, vec![*parent])
-        }
+        Some(&Birth::Tuned { parent, .. }) => (E::Genome::clone(&genome_of(parent)), vec![parent]),
         Some(&Birth::Bred { parent, mate, mate_is_fitter, ref random }) => {
             let (own, other) = (genome_of(parent), mate.map(&genome_of));
             let parents =
@@ -44,16 +73,18 @@ fn lot(id: Id) -> f64 {
     (id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64 / (1u64 << 53) as f64
 }
 
-/// Breeds some individuals again, from their ancestors alone and with no simulation. `births` has
-/// everyone's, in order. It gives `None` if one of them names a parent who was not yet born.
+/// Grows some individuals again, from their ancestors alone and with no simulation. `everyone` is in
+/// order of birth. It gives `None` if that record is not sound.
 pub(super) fn regrow<E: Encoding>(
     encoding: &E,
-    seed: u64,
-    births: &[Option<Birth>],
+    settings: &EvolutionSettings,
+    everyone: &[Upbringing],
     wanted: &[Id],
-) -> Option<Vec<E::Genome>> {
-    let birth = |id: Id| Some(births.get(id.0.checked_sub(1)? as usize)?.as_ref());
-    let sources = |id: Id| birth(id).flatten().into_iter().flat_map(Birth::sources);
+) -> Option<Vec<E::Robot>> {
+    let upbringing = |id: Id| everyone.get(id.0.checked_sub(1)? as usize);
+    let birth = |id: Id| upbringing(id)?.birth.as_ref();
+    let brain = |id: Id| upbringing(id)?.learnt.clone().map(Brain).or_else(|| Brain::at(birth(id)));
+    let sources = |id: Id| birth(id).into_iter().flat_map(Birth::sources);
     // Each ancestor's last child, after whose birth its genome can go.
     let mut needed: BTreeMap<Id, Id> = wanted.iter().map(|&id| (id, Id(u64::MAX))).collect();
     let mut next = needed.keys().next_back().copied();
@@ -66,11 +97,16 @@ pub(super) fn regrow<E: Encoding>(
 
     let mut genomes: BTreeMap<Id, E::Genome> = BTreeMap::new();
     for &id in needed.keys() {
-        let (genome, _) = conceive(encoding, seed, (id, birth(id)?), |source| &genomes[&source]);
+        let (mut genome, _) =
+            conceive(encoding, settings.seed, (id, birth(id)), |it| &genomes[&it]);
+        if upbringing(id)?.learnt.is_some() && settings.learning.is_inherited(birth(id).is_none()) {
+            let robot = grow(encoding, &genome, brain(id).as_ref());
+            encoding.inherit(&mut genome, &robot);
+        }
         genomes.insert(id, genome);
         sources(id).filter(|source| needed[source] == id).for_each(|it| drop(genomes.remove(&it)));
     }
-    Some(wanted.iter().map(|id| genomes[id].clone()).collect())
+    Some(wanted.iter().map(|&id| grow(encoding, &genomes[&id], brain(id).as_ref())).collect())
 }
 
 /// An encoding, as searches see it.
@@ -82,6 +118,6 @@ impl<E: Encoding> Genetics for Genomes<'_, E> {
     }
 
     fn parameters(&self, population: &Population, id: Id) -> Vec<f64> {
-        self.0.parameters(&population.get(id)).unwrap_or_default()
+        self.0.parameters(&population.get::<E::Robot>(id)).unwrap_or_default()
     }
 }

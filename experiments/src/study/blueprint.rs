@@ -9,7 +9,7 @@ use super::{
 };
 use crate::Result;
 use crate::settings::{Assignment, Entry, Field, Invalid, Setting};
-use morphevo_engine::evolution::search::PARAMETER_LIMIT;
+use morphevo_engine::evolution::learning::{self, PARAMETER_LIMIT};
 use morphevo_engine::snapshot::{self, SIZE_LIMIT};
 use std::marker::PhantomData;
 use std::path::Path;
@@ -116,6 +116,7 @@ impl<S: Study> Blueprint for Typed<S> {
         let setup = Setup { study, settings, choice, scoring };
         setup.check_trials()?;
         setup.check_search()?;
+        setup.check_learning()?;
         if purpose == Purpose::Run {
             setup.check_size()?;
         }
@@ -178,29 +179,55 @@ impl<S: Study> Setup<S> {
 
     /// Whether the search can work on these genomes.
     fn check_search(&self) -> Result<(), Invalid> {
-        let (encoding, name) = (self.study.encoding(), S::NAME);
-        let fault = match self.choice.method {
-            Method::Neat
-                if self.some_founders().any(|it| encoding.distance(&it, &it).is_none()) =>
-            {
-                format!("\"neat\" needs a distance between genomes, which {name} lacks")
+        let lacks_distance = |it| self.study.encoding().distance(&it, &it).is_none();
+        match self.choice.method {
+            Method::Neat if self.some_founders().any(lacks_distance) => {
+                let message =
+                    format!("\"neat\" needs a distance between genomes, which {} lacks", S::NAME);
+                Err(Invalid::new(&["search"], message))
             }
-            Method::CmaEs => {
-                match self
-                    .some_founders()
-                    .filter_map(|it| Some(encoding.parameters(&it)?.len()))
-                    .max()
-                {
-                    None => format!("\"cma-es\" needs brains as numbers, which {name} lacks"),
-                    Some(..=PARAMETER_LIMIT) => return Ok(()),
-                    Some(count) => {
-                        format!("\"cma-es\" tunes up to {PARAMETER_LIMIT} numbers, not {count}")
-                    }
-                }
-            }
-            _ => return Ok(()),
+            Method::CmaEs => self.check_parameters("search", PARAMETER_LIMIT),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_learning(&self) -> Result<(), Invalid> {
+        let (encoding, settings) = (self.study.encoding(), &self.settings.learning);
+        let Some(schooling) = settings.schooling() else { return Ok(()) };
+        let is_limited = schooling.method == learning::Method::CmaEs;
+        self.check_parameters(
+            "learning.method",
+            if is_limited { PARAMETER_LIMIT } else { usize::MAX },
+        )?;
+        let cannot_inherit = |mut genome| {
+            let robot = encoding.develop(&genome);
+            !encoding.inherit(&mut genome, &robot)
         };
-        Err(Invalid::new(&["search"], fault))
+        if settings.is_inherited(true) && self.some_founders().any(cannot_inherit) {
+            let message = "what is learnt cannot be written back into these genomes, which only describe \
+                           how to make a brain; choose a direct encoding of brains, or do not inherit";
+            return Err(Invalid::new(&["learning.inherit", "learning.founders_inherit"], message));
+        }
+        Ok(())
+    }
+
+    /// Whether founders' brains are up to `limit` numbers, as the setting `key` needs.
+    fn check_parameters(&self, key: &'static str, limit: usize) -> Result<(), Invalid> {
+        let fault = match self.most_parameters() {
+            None => format!("`{key}` needs brains as numbers, which {} lacks", S::NAME),
+            Some(count) if count > limit => {
+                format!("CMA-ES tunes up to {limit} numbers, not {count}")
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Invalid::new(&[key], fault))
+    }
+
+    fn most_parameters(&self) -> Option<usize> {
+        let encoding = self.study.encoding();
+        self.some_founders()
+            .filter_map(|it| Some(encoding.parameters(&encoding.develop(&it))?.len()))
+            .max()
     }
 
     /// Whether a checkpoint can hold the run.
@@ -208,6 +235,9 @@ impl<S: Study> Setup<S> {
         let size = |genome| snapshot::encode(&genome).map_or(SIZE_LIMIT, |bytes| bytes.len());
         let (genome, settings) =
             (self.some_founders().map(size).max().unwrap_or(0), &self.settings);
+        let has_brains =
+            self.choice.method == Method::CmaEs || settings.learning.schooling().is_some();
+        let genome = genome + if has_brains { 8 * self.most_parameters().unwrap_or(0) } else { 0 };
         // A survivor's outcome is stored twice. Each number takes up to 9 bytes, and ids and the like
         // take fewer than ten numbers.
         let [outcome, archived] =

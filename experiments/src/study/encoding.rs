@@ -70,12 +70,21 @@ pub trait Encoding: Send + Sync {
         None
     }
 
-    /// The brain as numbers, each scaled so that it evolves from 0 to 1. The search `cma-es` needs
-    /// them, and [`Encoding::set_parameters`].
-    fn parameters(&self, _: &Self::Genome) -> Option<Vec<f64>> {
+    /// A robot's brain as numbers, each scaled so that its usual range is 0..1. Learning and the
+    /// search `cma-es` need them, and [`Encoding::with_parameters`].
+    fn parameters(&self, _: &Self::Robot) -> Option<Vec<f64>> {
         None
     }
 
-    /// Writes [`Encoding::parameters`] back.
-    fn set_parameters(&self, _: &mut Self::Genome, _parameters: &[f64]) {}
+    /// The same body with other [`Encoding::parameters`], which may lie outside 0..1. If there are
+    /// too few, the rest stay as they are.
+    fn with_parameters(&self, _: &Self::Robot, _parameters: &[f64]) -> Option<Self::Robot> {
+        None
+    }
+
+    /// Writes the brain of a robot that has learnt into the genome that it grew from, and says
+    /// whether genomes of this kind can take it.
+    fn inherit(&self, _: &mut Self::Genome, _learnt: &Self::Robot) -> bool {
+        false
+    }
 }

@@ -1,7 +1,8 @@
 //! A run in memory: the population world, and the systems that make a generation.
 
-use super::ancestry::{Genomes, conceive};
+use super::ancestry::{Brain, Genomes, Upbringing, conceive, grow};
 use super::experiment::Setup;
+use super::learning::{InnateScore, Watcher};
 use super::searches::Searching;
 use super::{Encoding, GenomeOf, Outcome, RobotOf, Study, Summary, Task, Trial};
 use crate::{Error, Result, Table};
@@ -11,6 +12,7 @@ use morphevo_engine::evolution::novelty::{self, Archived};
 use morphevo_engine::evolution::{Birth, Generation, Id, Lineage, Population, Retired, grid};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// An individual, in terms that all studies share.
@@ -31,8 +33,10 @@ pub struct Member {
 pub struct Newborn {
     /// Who it is, and its first evaluation.
     pub member: Member,
-    /// How it was bred, unless it is a founder.
-    pub birth: Option<Birth>,
+    /// How it came to be as it is.
+    pub upbringing: Upbringing,
+    /// Its score with the brain that it was born with, in a run with learning.
+    pub innate_score: Option<f64>,
 }
 
 /// A run in memory, which owns all that it needs. [`Experiment::start`](super::Experiment::start)
@@ -43,6 +47,10 @@ pub struct Newborn {
 pub trait Evolution: Send {
     /// The number of generations done.
     fn generation(&self) -> u32;
+
+    /// Begins the next generation, unless it has begun, and lets its newborns learn if the settings
+    /// say so. [`ask`](Self::ask) does this too, but cannot be watched or interrupted.
+    fn learn(&mut self, watch: Watcher) -> ControlFlow<()>;
 
     /// Begins the next generation, unless it has begun, and lists those who need an outcome: any
     /// survivors that the task scores again, and then the newborns.
@@ -150,9 +158,10 @@ impl<S: Study> Run<S> {
         let births: Vec<Option<Birth>> = match self.progress.generation {
             0 => vec![None; self.setup.settings.population],
             _ if self.population.is_empty() => Vec::new(),
-            _ => Vec::from_iter(
-                self.consult(|search, all, now| search.ask(all, now)).into_iter().map(Some),
-            ),
+            _ => {
+                let births = self.consult(|search, all, now| search.ask(all, now)).into_iter();
+                births.map(|birth| Some(self.compare_mates(birth))).collect()
+            }
         };
         let (encoding, seed) = (self.setup.study.encoding(), self.setup.settings.seed);
         let numbered: Vec<_> = self.newborn_ids().zip(births.iter().map(Option::as_ref)).collect();
@@ -161,15 +170,37 @@ impl<S: Study> Run<S> {
             .map(|birth| conceive(encoding, seed, birth, |id| population.get::<GenomeOf<S>>(id)))
             .collect();
         let born = self.progress.generation + 1;
-        for (id, (genome, parents)) in self.newborn_ids().zip(children) {
+        for ((id, (genome, parents)), birth) in self.newborn_ids().zip(children).zip(&births) {
             self.population.spawn(id, Lineage { born, parents }, (genome,));
+            Brain::at(birth.as_ref()).into_iter().for_each(|brain| self.population.set(id, brain));
         }
         births
     }
 
+    /// Where the settings say so, the fitter of two parents is the one that began life better.
+    fn compare_mates(&self, mut birth: Birth) -> Birth {
+        let innate =
+            |id| self.population.find::<InnateScore>(id).map(|it| it.0.max(f64::NEG_INFINITY));
+        if let Birth::Bred { parent, mate: Some(mate), mate_is_fitter, .. } = &mut birth
+            && self.setup.settings.learning.compare_mates_at_birth
+            && innate(*mate) != innate(*parent)
+        {
+            *mate_is_fitter = innate(*mate) > innate(*parent);
+        }
+        birth
+    }
+
+    /// Those of the generation in progress.
+    pub fn trials(&self) -> Vec<Trial> {
+        let trial = |index| Trial { generation: self.progress.generation + 1, index };
+        (0..self.setup.study.task().trials()).map(trial).collect()
+    }
+
     pub fn develop(&mut self) {
         let encoding = self.setup.study.encoding();
-        self.population.derive_missing(|genome: &GenomeOf<S>| encoding.develop(genome));
+        self.population.derive_missing(|population, id| {
+            grow(encoding, &population.get::<GenomeOf<S>>(id), population.find(id).as_deref())
+        });
     }
 
     fn score(&mut self, Asked { to_evaluate, births }: Asked, outcomes: Vec<Outcome>) {
@@ -177,7 +208,15 @@ impl<S: Study> Run<S> {
             self.population.set(id, outcome);
             self.population.set(id, ScoredIn(self.progress.generation + 1));
         }
-        let newborn = |(id, birth)| Newborn { member: self.member(id), birth };
+        let newborn = |(id, birth): (Id, Option<Birth>)| {
+            let innate_score = self.population.find::<InnateScore>(id).map(|score| score.0);
+            let learnt = innate_score.and(self.population.find::<Brain>(id)).map(|it| it.0.clone());
+            Newborn {
+                member: self.member(id),
+                upbringing: Upbringing { birth, learnt },
+                innate_score,
+            }
+        };
         self.newborns = self.newborn_ids().zip(births).map(newborn).collect();
     }
 
@@ -241,7 +280,7 @@ impl<S: Study> Evolution for Run<S> {
         self.progress.generation
     }
 
-    fn ask(&mut self) -> Vec<Id> {
+    fn learn(&mut self, watch: Watcher) -> ControlFlow<()> {
         if self.asked.is_none() {
             let births = self.breed();
             self.develop();
@@ -251,15 +290,18 @@ impl<S: Study> Evolution for Run<S> {
             };
             self.asked = Some(Asked { to_evaluate, births });
         }
+        self.learn_in_lockstep(watch)
+    }
+
+    fn ask(&mut self) -> Vec<Id> {
+        let _ = self.learn(&mut |_| ControlFlow::Continue(()));
         self.asked.iter().flat_map(|asked| asked.to_evaluate.clone()).collect()
     }
 
     fn simulate(&self) -> Vec<Outcome> {
         let ids = self.asked.iter().flat_map(|asked| &asked.to_evaluate);
         let robots: Vec<_> = ids.map(|&id| self.population.get::<RobotOf<S>>(id)).collect();
-        let trial = |index| Trial { generation: self.progress.generation + 1, index };
-        let trials: Vec<Trial> = (0..self.setup.study.task().trials()).map(trial).collect();
-        let outcomes = self.setup.simulate(robots.iter().map(|robot| &**robot), &trials);
+        let outcomes = self.setup.simulate(robots.iter().map(|robot| &**robot), &self.trials());
         outcomes.iter().map(|trials| self.setup.combine(trials)).collect()
     }
 

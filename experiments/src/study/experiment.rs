@@ -3,12 +3,12 @@
 use super::evolution::{Evolution, Run};
 use super::scoring::Scoring;
 use super::searches::Choice;
-use super::{Encoding, EvolutionSettings, Finding, GenomeOf, Measure, Member, Outcome};
-use super::{RobotFile, RobotOf, Study, Task, Trial, ancestry, state};
+use super::{Encoding, EvolutionSettings, Finding, Measure, Member, Outcome};
+use super::{RobotFile, RobotOf, Study, Task, Trial, Upbringing, ancestry, state};
 use crate::Result;
 use crate::paper::Paper;
 use crate::recording::{Recording, SignalSink};
-use morphevo_engine::evolution::{Birth, Id};
+use morphevo_engine::evolution::Id;
 use morphevo_engine::snapshot::SnapshotError;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -43,9 +43,8 @@ pub trait Experiment: Send + Sync {
         survivors: &[Member],
         wanted: &[Id],
     ) -> Result<Vec<String>, SnapshotError>;
-    /// The robots, as JSON, of the `wanted` among all a run's `births`, bred again with no simulation.
-    fn regrow(&self, births: &[Option<Birth>], wanted: &[Id])
-    -> Result<Vec<String>, SnapshotError>;
+    /// The robots, as JSON, of the `wanted` among `everyone` in a run, bred again with no simulation.
+    fn regrow(&self, everyone: &[Upbringing], wanted: &[Id]) -> Result<Vec<String>, SnapshotError>;
     /// Reads a robot, and gives its warnings.
     fn check(&self, robot: &RobotFile) -> Result<Vec<String>>;
     /// For each robot, the outcome of each trial.
@@ -96,8 +95,8 @@ impl<S: Study> Setup<S> {
         self.study.encoding().read_robot(robot, &mut Vec::new())
     }
 
-    fn write(&self, genome: &GenomeOf<S>) -> String {
-        self.study.encoding().write_robot(&self.study.encoding().develop(genome))
+    fn write(&self, robots: &[RobotOf<S>]) -> Vec<String> {
+        robots.iter().map(|robot| self.study.encoding().write_robot(robot)).collect()
     }
 }
 
@@ -143,22 +142,13 @@ impl<S: Study> Experiment for Arc<Setup<S>> {
         survivors: &[Member],
         wanted: &[Id],
     ) -> Result<Vec<String>, SnapshotError> {
-        let genomes = state::genomes(self.study.encoding(), state, survivors)?;
-        let robots = wanted.iter().map(|id| Some(self.write(genomes.get(id)?)));
-        let missing = || SnapshotError::Damaged("a survivor's genome is missing".to_owned());
-        robots.collect::<Option<_>>().ok_or_else(missing)
+        Ok(self.write(&state::robots(self.study.encoding(), state, survivors, wanted)?))
     }
 
-    fn regrow(
-        &self,
-        births: &[Option<Birth>],
-        wanted: &[Id],
-    ) -> Result<Vec<String>, SnapshotError> {
-        let encoding = self.study.encoding();
-        let genomes = ancestry::regrow(encoding, self.settings.seed, births, wanted)
-            .filter(|genomes| genomes.iter().all(|genome| encoding.is_valid(genome)))
-            .ok_or_else(|| SnapshotError::Damaged("its births are not valid".to_owned()))?;
-        Ok(genomes.iter().map(|genome| self.write(genome)).collect())
+    fn regrow(&self, everyone: &[Upbringing], wanted: &[Id]) -> Result<Vec<String>, SnapshotError> {
+        let robots = ancestry::regrow(self.study.encoding(), &self.settings, everyone, wanted);
+        let damaged = || SnapshotError::Damaged("its births are not valid".to_owned());
+        Ok(self.write(&robots.ok_or_else(damaged)?))
     }
 
     fn check(&self, robot: &RobotFile) -> Result<Vec<String>> {

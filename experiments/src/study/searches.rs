@@ -2,7 +2,7 @@
 
 use super::settings::{EvolutionSettings, ParentsBy, Replacement};
 use crate::settings::{Invalid, Value, suggest};
-use morphevo_engine::evolution::search::{CmaEs, Favour, MapElites, Neat, Speciation, Tournament};
+use morphevo_engine::evolution::search::{Favour, MapElites, Neat, Speciation, Tournament, Tuning};
 use morphevo_engine::evolution::{Birth, Generation, Population, Search};
 use morphevo_engine::snapshot::{self, SnapshotError};
 use std::path::Path;
@@ -143,6 +143,10 @@ fn check(settings: &EvolutionSettings, method: Method) -> Result<(), Invalid> {
         let message =
             "MAP-Elites keeps each elite until it is beaten, so it needs plus replacement";
         Err(Invalid::new(&["selection.replacement", "search"], message))
+    } else if method == Method::CmaEs && settings.learning.schooling().is_some() {
+        let message =
+            "\"cma-es\" already tunes brains; choose another search, or no `learning.method`";
+        Err(Invalid::new(&["learning.method", "search"], message))
     } else if settings.objectives.len() == 1 {
         let message = "`objectives` needs two or more formulas; give a single one as `fitness`";
         Err(Invalid::new(&["objectives"], message))
@@ -182,7 +186,7 @@ fn build(
             parent_share: species.parent_share,
             elite_species_size: species.elite_size,
         }),
-        Method::CmaEs => Arc::new(CmaEs { step: settings.cma.step }),
+        Method::CmaEs => Arc::new(Tuning { step: settings.cma.step }),
         Method::Own(place) => own.0[place].1.clone(),
     }
 }

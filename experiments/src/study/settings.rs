@@ -1,5 +1,7 @@
 //! The settings that every study gets.
 
+use morphevo_engine::evolution::learning::{Method, Schooling};
+
 /// The most robots that a population, or one generation's children, can number.
 const POPULATION_LIMIT: usize = 100_000;
 
@@ -38,6 +40,8 @@ crate::settings! {
         species: SpeciesSettings = SpeciesSettings::default();
         /// CMA-ES.
         cma: CmaSettings = CmaSettings::default();
+        /// Learning.
+        learning: LearningSettings = LearningSettings::default();
     }
 
     /// Who breeds and who survives, under all searches but "neat" and "cma-es".
@@ -101,9 +105,38 @@ crate::settings! {
         /// The standard deviation of the first samples, as a share of each parameter's range.
         step: f64 = 0.2, in 0.0001..=1.0;
     }
+
+    /// How each newborn tunes its brain before it is scored.
+    pub struct LearningSettings {
+        /// The optimiser: "none", "cma-es" or "revde".
+        method: LearningMethod = LearningMethod::None;
+        /// The evaluations in one life, of which the first is of the inherited brain.
+        evaluations: usize = 280, in 1..=1_000_000;
+        /// Whether children get what their parents learnt (Lamarckian) or not (Darwinian).
+        inherit: bool = false;
+        /// The number of CMA-ES's samples in a round, or of RevDE's members. 0 is the usual: 4 + 3 ln n
+        /// for n numbers, or 10.
+        population: usize = 0, in 0..=1000;
+        /// The standard deviation of the first tries, as a share of each number's range.
+        step: f64 = 0.25, in 0.0001..=10.0;
+        /// Whether the founders pass on what they learnt even without `inherit`.
+        founders_inherit: bool = false;
+        /// Whether the fitter of two parents, where a cross favours one, is judged before learning.
+        compare_mates_at_birth: bool = false;
+    }
 }
 
 crate::choice! {
+    /// An optimiser for one life.
+    pub enum LearningMethod {
+        /// Brains stay as they were inherited.
+        None = "none",
+        /// The covariance matrix adaptation evolution strategy.
+        CmaEs = "cma-es",
+        /// Reversible differential evolution.
+        RevDe = "revde",
+    }
+
     /// What a tournament compares.
     pub enum ParentsBy {
         /// Whatever the search favours.
@@ -118,6 +151,22 @@ crate::choice! {
         Plus = "plus",
         /// Children alone.
         Comma = "comma",
+    }
+}
+
+impl LearningSettings {
+    pub(super) fn schooling(&self) -> Option<Schooling> {
+        let method = match self.method {
+            LearningMethod::None => return None,
+            LearningMethod::CmaEs => Method::CmaEs,
+            LearningMethod::RevDe => Method::RevDe,
+        };
+        let population = (self.population > 0).then_some(self.population.max(2));
+        Some(Schooling { method, evaluations: self.evaluations, population, step: self.step })
+    }
+
+    pub(super) fn is_inherited(&self, is_founder: bool) -> bool {
+        self.inherit || is_founder && self.founders_inherit
     }
 }
 

@@ -1,7 +1,9 @@
 //! A run between two generations, as the bytes that a checkpoint holds.
 
+use super::ancestry::{Brain, grow};
 use super::evolution::{Progress, Run, ScoredIn};
 use super::experiment::Setup;
+use super::learning::InnateScore;
 use super::{Encoding, GenomeOf, Member, Study};
 use morphevo_engine::evolution::{Id, Novelty, Species};
 use morphevo_engine::snapshot::{self, SnapshotError};
@@ -24,6 +26,8 @@ struct Survivor<Genome> {
     genome: Genome,
     novelty: Novelty,
     species: Option<Species>,
+    brain: Option<Brain>,
+    innate_score: Option<InnateScore>,
 }
 
 fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), SnapshotError> {
@@ -47,6 +51,8 @@ impl<S: Study> Run<S> {
                     genome: genome.clone(),
                     novelty,
                     species: species.copied(),
+                    brain: self.population.find::<Brain>(id).as_deref().cloned(),
+                    innate_score: self.population.find::<InnateScore>(id).as_deref().copied(),
                 },
             );
         let (progress, search_memory) = (self.progress.clone(), self.search.save()?);
@@ -70,7 +76,9 @@ impl<S: Study> Run<S> {
 
         let mut run = Self::new(setup.clone());
         run.search = setup.choice.search.clone().resume(&search_memory)?;
-        for Survivor::<GenomeOf<S>> { member, genome, novelty, species } in survivors {
+        for Survivor::<GenomeOf<S>> { member, genome, novelty, species, brain, innate_score } in
+            survivors
+        {
             let Member { id, lineage, scored_in, outcome } = member;
             check_genome(setup.study.encoding(), id, &genome)?;
             let is_sound = (1..=progress.births).contains(&id.0)
@@ -80,6 +88,8 @@ impl<S: Study> Run<S> {
             require(is_sound, || format!("the record of individual {} is not valid", id.0))?;
             run.population.spawn(id, lineage, (genome, outcome, ScoredIn(scored_in), novelty));
             species.into_iter().for_each(|species| run.population.set(id, species));
+            brain.into_iter().for_each(|brain| run.population.set(id, brain));
+            innate_score.into_iter().for_each(|score| run.population.set(id, score));
         }
         run.progress = progress;
         if run.progress.generation > 0 {
@@ -92,21 +102,29 @@ impl<S: Study> Run<S> {
     }
 }
 
-/// The genomes in a state of any format and model version. `survivors` is its checkpoint's list.
-pub(super) fn genomes<E: Encoding>(
+/// The robots of the `wanted` in a state of any format and model version. `survivors` is its
+/// checkpoint's list.
+pub(super) fn robots<E: Encoding>(
     encoding: &E,
     (format_version, state): (u16, &[u8]),
     survivors: &[Member],
-) -> Result<BTreeMap<Id, E::Genome>, SnapshotError> {
-    let genomes: BTreeMap<Id, E::Genome> = match format_version {
-        1 => genomes_of_format_1(state, survivors)?,
+    wanted: &[Id],
+) -> Result<Vec<E::Robot>, SnapshotError> {
+    let stored: BTreeMap<Id, (E::Genome, Option<Brain>)> = match format_version {
+        1 => genomes_of_format_1(state, survivors)?
+            .into_iter()
+            .map(|(id, it)| (id, (it, None)))
+            .collect(),
         _ => {
             let State { survivors, .. } = snapshot::decode(state)?;
-            survivors.into_iter().map(|it| (it.member.id, it.genome)).collect()
+            survivors.into_iter().map(|it| (it.member.id, (it.genome, it.brain))).collect()
         }
     };
-    genomes.iter().try_for_each(|(&id, genome)| check_genome(encoding, id, genome))?;
-    Ok(genomes)
+    stored.iter().try_for_each(|(&id, (genome, _))| check_genome(encoding, id, genome))?;
+    let robots =
+        wanted.iter().map(|id| stored.get(id).map(|it| grow(encoding, &it.0, it.1.as_ref())));
+    let missing = || SnapshotError::Damaged("a survivor's genome is missing".to_owned());
+    robots.collect::<Option<_>>().ok_or_else(missing)
 }
 
 /// Format 1 has each survivor's [`Member`] and genome, oldest first, between values whose types

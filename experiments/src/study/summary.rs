@@ -32,6 +32,7 @@ impl<S: Study> Run<S> {
         ];
         let mut summary: Summary = (common.into_iter())
             .chain(self.search.statistics())
+            .chain(self.learning_statistics())
             .chain(self.setup.study.statistics(&self.population))
             .map(|(name, value)| (name.to_owned(), value))
             .collect();
@@ -40,6 +41,24 @@ impl<S: Study> Run<S> {
             summary.push((format!("mean_{}", measure.name), mean.measures[index]));
         }
         summary
+    }
+
+    /// Means over the newborns who have a score both before and after learning.
+    fn learning_statistics(&self) -> Vec<(&'static str, f64)> {
+        if self.setup.settings.learning.schooling().is_none() {
+            return Vec::new();
+        }
+        let pairs =
+            self.newborns.iter().filter_map(|it| Some([it.innate_score?, it.member.outcome.score]));
+        let pairs: Vec<[f64; 2]> =
+            pairs.filter(|pair| pair.iter().all(|it| it.is_finite())).collect();
+        let [before, after] =
+            [0, 1].map(|k| pairs.iter().map(|it| it[k]).sum::<f64>() / pairs.len() as f64);
+        vec![
+            ("score_before_learning", before),
+            ("score_after_learning", after),
+            ("learning_gain", after - before),
+        ]
     }
 
     pub(super) fn search_tables(&self) -> Option<(&'static str, Table)> {

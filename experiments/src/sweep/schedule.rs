@@ -109,8 +109,8 @@ fn attempt(
         return Ok(None);
     }
     let mut seen = None;
-    let mut watch = |checkpoint: &Checkpoint| {
-        // A run that is making a lost file again shows the same checkpoint many times.
+    let mut watch = |checkpoint: &Checkpoint, _| {
+        // A run that is learning, or making a lost file again, shows the same checkpoint many times.
         let before = seen.replace(checkpoint.generation());
         if before.is_none() {
             let _ = std::fs::remove_file(failure_note(&folder));
@@ -122,7 +122,8 @@ fn attempt(
         }
         if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    match catch_unwind(AssertUnwindSafe(|| run::run(catalog, &config, &folder, &mut watch))) {
+    match catch_unwind(AssertUnwindSafe(|| run::run_watched(catalog, &config, &folder, &mut watch)))
+    {
         Ok(Ok((ending, _))) => Ok(Some(ending)),
         Ok(Err(_)) if folder.is_locked() => Ok(None),
         Ok(Err(error)) => Err(error),

@@ -1,14 +1,14 @@
 //! Searches: who breeds, and who survives.
 
-mod cma_es;
 mod neat;
 mod species;
 mod tournament;
+mod tuning;
 
-pub use cma_es::{CmaEs, Distribution, PARAMETER_LIMIT};
 pub use neat::Neat;
 pub use species::{Register, Speciation};
 pub use tournament::{Favour, MapElites, Tournament};
+pub use tuning::Tuning;
 
 use super::{Id, Objectives, Population, Rank, Retired, pareto};
 use crate::Random;
@@ -74,12 +74,12 @@ impl Generation<'_> {
     }
 }
 
-/// What a search may know of the genomes in a population.
+/// What a search may know of a population's genomes and brains.
 pub trait Genetics: Sync {
     /// How unlike two genomes are, from 0 to infinity.
     fn distance(&self, population: &Population, first: Id, second: Id) -> f64;
 
-    /// The numbers of a genome's brain, each scaled so that it evolves from 0 to 1.
+    /// The numbers of an individual's brain, each scaled so that it evolves from 0 to 1.
     fn parameters(&self, population: &Population, id: Id) -> Vec<f64>;
 }
 

@@ -63,28 +63,21 @@ impl Encoding for WalkerEncoding {
         Some(distance::between(first, second, &self.settings))
     }
 
-    /// A CPPN's weights, or a direct brain's genes.
-    fn parameters(&self, genome: &Genome) -> Option<Vec<f64>> {
-        let limit = self.settings.cppn.weight_limit;
-        Some(match genome {
-            Genome::Painted(_, cppn) => {
-                cppn.links().map(|link| (link.1 / limit + 1.0) / 2.0).collect()
-            }
-            Genome::Direct(design) => direct::shares(design, &self.settings),
-        })
+    /// The genes that a direct brain would have, whatever made this one.
+    fn parameters(&self, robot: &Robot) -> Option<Vec<f64>> {
+        Some(direct::shares(robot.design(), &self.settings))
     }
 
-    fn set_parameters(&self, genome: &mut Genome, parameters: &[f64]) {
-        let limit = self.settings.cppn.weight_limit;
-        match genome {
-            Genome::Painted(_, cppn) => {
-                cppn.weights_mut()
-                    .zip(parameters)
-                    .for_each(|(it, share)| *it = (2.0 * share - 1.0) * limit);
-            }
-            Genome::Direct(design) => {
-                direct::set_shares(design, parameters.iter().copied(), &self.settings)
-            }
-        }
+    fn with_parameters(&self, robot: &Robot, parameters: &[f64]) -> Option<Robot> {
+        let mut design = robot.design().clone();
+        let shares = parameters.iter().map(|share| share.clamp(0.0, 1.0));
+        direct::set_shares(&mut design, shares, &self.settings);
+        Some(robot.with_brain_of(design, &self.settings.motors))
+    }
+
+    fn inherit(&self, genome: &mut Genome, learnt: &Robot) -> bool {
+        let Genome::Direct(design) = genome else { return false };
+        design.clone_from(learnt.design());
+        true
     }
 }

@@ -78,6 +78,17 @@ impl Robot {
         Self { design, model, origins, shape }
     }
 
+    /// The same body with the brain of `design`, which spares assembling it again.
+    pub(in crate::locomotion) fn with_brain_of(&self, design: Design, motors: &Motors) -> Self {
+        // A stalled oscillator locks motors, which belong to the body.
+        if [&design, &self.design].iter().any(|it| it.stalled_oscillator().is_some()) {
+            return Self::new(design, motors);
+        }
+        let (bodies, sensors) = (self.model.bodies.clone(), self.model.sensors.clone());
+        let model = Model { bodies, sensors, brain: design.brain() };
+        Self { design, model, origins: self.origins.clone(), shape: self.shape }
+    }
+
     /// What it was assembled from.
     pub fn design(&self) -> &Design {
         &self.design
