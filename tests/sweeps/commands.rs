@@ -202,3 +202,26 @@ fn a_users_own_task_or_terrain_is_reported_under_its_own_name_and_without_the_pa
     let compared = std::fs::read_to_string(folder.path().join("own/report/tables/comparisons.csv"));
     assert_eq!(rows(&compared.unwrap()).len(), 3, "both terrains, and the two together");
 }
+
+#[test]
+fn any_search_and_formula_on_any_study_is_reported_under_the_formulas_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let design = "extends = 'gathering'\ngenerations = 2\npopulation = 4\ntrials = 1\nsteps = 10\nruns = 2\n\
+        fitness = 'links / (1 + sensors)'\n[report]\naudit = false\n[factors]\n\
+        descriptors = [['links'], ['links', 'complexity']]\nsearch = ['neat', 'map-elites']";
+    std::fs::write(folder.path().join("own.toml"), design).unwrap();
+    succeed(&mut morphevo(folder.path(), &["sweep", "own.toml", "--out", "own"]));
+    assert!(succeed(&mut morphevo(folder.path(), &["report", "own"])).contains("8 of 8 runs"));
+    let read =
+        |file: &str| std::fs::read_to_string(folder.path().join("own/report").join(file)).unwrap();
+    let effects = rows(&read("tables/effects.csv"));
+    for measure in ["links / (1 + sensors), best", "mean_novelty", "species"] {
+        assert!(effects.iter().any(|row| row["Measure"] == measure), "{measure}");
+    }
+    assert!(
+        !read("index.html").contains("Task score,")
+            && !read("index.html").contains("for scores, ±")
+    );
+    assert!(!read("figures/map-elites-1.svg").contains("Complexity"));
+    assert!(read("figures/map-elites-2.svg").contains("Complexity"));
+}

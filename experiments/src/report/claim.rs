@@ -109,7 +109,7 @@ fn picked_on(column: &str) -> Option<String> {
 fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
     let judged = Judged::new(results, claim, claim.column)?;
     let picked = picked_on(claim.column).and_then(|column| Judged::new(results, claim, &column));
-    let mut measure = results.measure(claim.column).label;
+    let mut measure = results.measure(claim.column).label();
     if let Evidence::Trend(window, _) = claim.evidence {
         measure += &format!(", {}", window.name().to_lowercase());
     }

@@ -1,6 +1,7 @@
 //! Judging whether two sets of runs differ, are equivalent, or leave it open.
 
-use super::results::{Measure, Results, join_names};
+use super::labels::Measure;
+use super::results::{Results, join_names};
 use crate::paper::Deciding;
 use crate::stats::{self, Shift, Test, finite};
 use crate::sweep::Analysis;

@@ -2,7 +2,8 @@
 
 use super::compare::Effects;
 use super::document::{Item, Section};
-use super::results::{Measure, Results};
+use super::labels::Measure;
+use super::results::Results;
 use super::{figures, fronts, interactions, positions, tables, trend};
 use crate::paper::{self, Exhibit};
 

@@ -2,7 +2,8 @@
 
 use super::compare::{Comparison, Effects};
 use super::document::{Item, percent};
-use super::results::{Measure, Results, Slice};
+use super::labels::Measure;
+use super::results::{Results, Slice};
 use crate::chart::{Axis, Figure, Key, Mark, Panel, Point, Style};
 use crate::paper::Caption;
 use crate::stats::{self, finite};
@@ -11,6 +12,8 @@ use crate::stats::{self, finite};
 const PANEL_LIMIT: usize = 18;
 /// With more arms, intervals around their lines would hide each other.
 const BAND_LIMIT: usize = 4;
+/// The most characters that fit along the side of a panel.
+const AXIS_LABEL_LIMIT: usize = 34;
 /// Longer curves are thinned to about this many points, which is finer than print.
 const POINT_LIMIT: usize = 250;
 /// The interval of a change is drawn this many points to each side at most. Where a baseline is
@@ -33,6 +36,15 @@ pub fn shared_style(results: &Results) -> Style {
     if results.arms.len() == 1 { Style::nth(0) } else { Style::PLAIN }
 }
 
+/// An empty panel of a measure. A label that would not fit along its axis stands above it.
+fn panel_of(measure: &Measure, x: Axis) -> Panel {
+    let (title, label) = match measure.label().chars().count() > AXIS_LABEL_LIMIT {
+        true => (measure.name.clone(), measure.unit.clone()),
+        false => (String::new(), measure.label()),
+    };
+    Panel::new(title, x, Axis::including(label, &[0.0]))
+}
+
 /// Every run's value and each condition's mean, in one panel for each measure.
 pub fn outcomes(results: &Results, caption: &Caption, measures: &[Measure]) -> Option<Item> {
     if results.records.len() < 2 || measures.is_empty() {
@@ -52,8 +64,7 @@ pub fn outcomes(results: &Results, caption: &Caption, measures: &[Measure]) -> O
     let is_upright = needed <= 640.0 && conditions <= 48;
 
     let panel = |measure: &Measure| {
-        let values = Axis::including(&measure.label, &[0.0]);
-        let mut panel = Panel::new("", axis.clone(), values);
+        let mut panel = panel_of(measure, axis.clone());
         for (place, group) in (0..).map(f64::from).zip(&results.groups) {
             for (arm, &condition) in group.conditions.iter().enumerate() {
                 let width = if is_by_arm { 0.5 } else { 0.84 / results.arms.len() as f64 };
@@ -154,7 +165,7 @@ pub fn overlay(results: &Results, caption: &Caption, column: &str, alike: usize)
             let [_, line] = curve(results, group.conditions[arm], column, style);
             line
         };
-        let (x, y) = (Axis::counts("Generation"), Axis::numbers(results.measure(column).label));
+        let (x, y) = (Axis::counts("Generation"), Axis::numbers(results.measure(column).label()));
         Panel { marks: groups().map(line).collect(), ..Panel::new(&results.arms[arm].name, x, y) }
     };
     let keys = groups().map(|(group, style)| Key::Line(group.title.clone(), style)).collect();
@@ -177,8 +188,12 @@ fn curve_panel(results: &Results, group: &Slice, column: &str) -> Panel {
     let (bands, lines): (Vec<Mark>, Vec<Mark>) =
         arms.map(|(arm, &one)| curve(results, one, column, Style::nth(arm)).into()).unzip();
     let marks = bands.into_iter().filter(|_| has_bands(results)).chain(lines).collect();
-    let y = Axis::including(results.measure(column).label, &[0.0]);
-    Panel { marks, ..Panel::new(&group.title, Axis::counts("Generation"), y) }
+    let (measure, x) = (results.measure(column), Axis::counts("Generation"));
+    let panel = match group.title.is_empty() {
+        true => panel_of(&measure, x),
+        false => Panel::new(&group.title, x, Axis::including(measure.label(), &[0.0])),
+    };
+    Panel { marks, ..panel }
 }
 
 /// The keys of a figure of curves, and its caption's text.
@@ -216,7 +231,7 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
 
     let panel = |effects: &Effects| {
         let label = format!("Change in % of the mean of {}", results.arms[0].name);
-        let mut panel = Panel::new(effects.measure.name(), Axis::numbers(label), rows.clone());
+        let mut panel = Panel::new(&effects.measure.name, Axis::numbers(label), rows.clone());
         let edge = |(row, one): (f64, &Comparison)| {
             [-0.5, 0.5].map(|half| (100.0 * one.margin / one.means[0].abs(), row + half))
         };

@@ -4,7 +4,7 @@
 use super::document::{Document, Entry, Item, Section, Sheet};
 use super::record::Record;
 use super::results::{Results, capitalised};
-use super::{claim, exhibits, general, positions, rows, tables};
+use super::{claim, exhibits, general, maps, rows, tables};
 use crate::paper::Caption;
 use crate::sweep::{self, Level, State};
 use crate::{Catalog, Cell, Result, Table};
@@ -33,7 +33,7 @@ pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
     let changes =
         changes.filter(|entry| entry.key != "seed" && design.factor(&entry.key).is_none());
     let changes: Vec<String> =
-        changes.map(|entry| format!("{} = {}", entry.key, Level::new(entry.value).name)).collect();
+        changes.map(|entry| format!("{} = {}", entry.key, spelt(&entry.value))).collect();
     let summary = match changes.is_empty() {
         true => summary,
         false => format!("{summary} Unlike the study's preset, it has {}.", changes.join(", ")),
@@ -49,6 +49,12 @@ pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
     Ok(Document { title, summary, warnings: warnings(results), sections })
 }
 
+/// A setting's value. A long list or file has a short name, and a formula is given whole.
+fn spelt(value: &toml::Value) -> String {
+    let line = value.as_str().filter(|text| text.len() < 300 && !text.contains('\n'));
+    line.map_or_else(|| Level::new(value.clone()).name, str::to_owned)
+}
+
 fn findings(results: &Results) -> Vec<Section> {
     let (mut sections, exhibited) = match results.follows_paper {
         true => {
@@ -58,7 +64,7 @@ fn findings(results: &Results) -> Vec<Section> {
         false => (general::sections(results), &results.paper.extras),
     };
     sections.extend(exhibits::sections(results, exhibited));
-    sections.push(Section { title: "Maps", items: positions::maps(results) });
+    sections.push(Section { title: "Maps", items: maps::figures(results) });
     sections.push(Section { title: "Champions", items: champions(results) });
     sections
 }
@@ -139,6 +145,7 @@ fn champions(results: &Results) -> Vec<Item> {
     let done: Vec<&Record> =
         results.records.iter().filter(|one| one.state == State::Done).collect();
     let audited: Vec<&Record> = done.iter().copied().filter(|one| !one.audit.is_empty()).collect();
+    let score = results.measure("score").label();
     let evaluations = results.analysis().fresh_evaluations;
     let row = |record: &&Record| {
         let data = &record.data;
@@ -155,7 +162,7 @@ fn champions(results: &Results) -> Vec<Item> {
             Entry::Strong("flagged".into())
         };
         let columns = [
-            Some((results.score_label(), Entry::Number(data.get("best_score")))),
+            Some((score.as_str(), Entry::Number(data.get("best_score")))),
             (evaluations > 0).then_some(("On fresh trials", fresh)),
             (evaluations > 0).then_some(("Diverged", Entry::Number(data.get("fresh_diverged")))),
             Some(("Complexity", Entry::Number(data.get("best_complexity")))),
@@ -221,7 +228,7 @@ fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
         .entries()
         .iter()
         .filter(|one| is_shown(&one.key) && design.factor(&one.key).is_none());
-    let fixed = fixed.map(|entry| (entry.key.clone(), Level::new(entry.value.clone()).name));
+    let fixed = fixed.map(|entry| (entry.key.clone(), spelt(&entry.value)));
     let varied = design.factors.iter().map(|factor| {
         let names: Vec<&str> = factor.levels.iter().map(|level| level.name.as_str()).collect();
         (factor.key.clone(), names.join(", "))

@@ -42,7 +42,7 @@ fn panel(results: &Results, group: &Slice) -> Panel {
     }
     let (x, y) = (
         Axis::including("Simplicity (0 to 1)", &[1.0]),
-        Axis::including(results.score_label(), &[0.0]),
+        Axis::including(results.measure("score").label(), &[0.0]),
     );
     Panel { marks: layers.concat(), ..Panel::new(&group.title, x, y) }
 }

@@ -64,7 +64,7 @@ fn other_columns<'a>(results: &'a Results) -> Vec<&'a str> {
     let trends = Window::ALL.map(trend_columns);
     let mut columns = results.columns();
     columns.retain(|column| {
-        let is_mean = column.strip_prefix("mean_").is_some_and(|name| results.is_measure(name));
+        let is_mean = column.strip_prefix("mean_").is_some_and(|name| results.labels.knows(name));
         let is_unrelated = results.paper.unrelated.iter().any(|name| column.ends_with(name));
         let is_listed =
             [&MAIN, &ACCOUNTS, trends.as_flattened()].iter().any(|list| list.contains(column));

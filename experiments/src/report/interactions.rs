@@ -1,7 +1,8 @@
 //! The table of whether the treatment's effect differs between the levels of each other factor.
 
 use super::document::{Entry, Item, Sheet};
-use super::results::{Measure, Results};
+use super::labels::Measure;
+use super::results::Results;
 use super::tables;
 use crate::paper::Caption;
 use crate::stats::{self, Interaction};
@@ -23,7 +24,7 @@ pub fn table(results: &Results, measures: &[Measure]) -> Option<Item> {
                 false => Entry::text("not shown to differ"),
             };
             rows.push(vec![
-                ("Measure", Entry::text(&measure.label)),
+                ("Measure", Entry::text(measure.label())),
                 ("Between levels of", Entry::text(&design.factors[other].key)),
                 ("Seeds", Entry::Count(seeds)),
                 ("F", Entry::Number(one.f)),

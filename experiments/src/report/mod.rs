@@ -14,6 +14,8 @@ mod frame;
 mod fronts;
 mod general;
 mod interactions;
+mod labels;
+mod maps;
 mod output;
 mod positions;
 mod record;

@@ -7,7 +7,6 @@ use crate::study::{Experiment, Finding, Member, Outcome, RobotFile, Trial};
 use crate::sweep::{self, Analysis, Plan, Run, State};
 use crate::{Catalog, Config, Error, Result, files, stats};
 use rayon::prelude::*;
-use serde::Deserialize;
 
 /// The columns of `generations.csv` that every report can follow over time.
 pub const CURVES: [&str; 5] =
@@ -28,11 +27,9 @@ pub struct Record {
 }
 
 /// A row of `map.csv`.
-#[derive(Deserialize)]
 pub struct Elite {
-    pub complexity_bin: u32,
-    pub x_bin: u32,
-    pub y_bin: u32,
+    /// Its value along each axis.
+    pub place: Vec<f64>,
     pub score: f64,
 }
 
@@ -210,11 +207,20 @@ impl Finished<'_> {
     fn elites(&self) -> Result<Vec<Elite>> {
         let path = self.folder.path().join("map.csv");
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-        if !text.starts_with("complexity_bin,x_bin,y_bin,") {
-            return Ok(Vec::new());
-        }
-        let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
-        rows.map(|row| row.map_err(|cause| Error::in_file(&path, cause))).collect()
+        let (mut reader, axes) =
+            (csv::Reader::from_reader(text.as_bytes()), self.experiment.map().len());
+        // A bin for each axis comes first, and then a value for each.
+        let score =
+            reader.headers().ok().and_then(|header| header.iter().position(|name| name == "score"));
+        let elite = |row: Vec<f64>| {
+            Some(Elite { place: row.get(axes..2 * axes)?.to_vec(), score: row[score?] })
+        };
+        let read = |row: csv::Result<Vec<f64>>| {
+            let row = row.map_err(|cause| Error::in_file(&path, cause))?;
+            elite(row)
+                .ok_or_else(|| Error::in_file(&path, "its columns are not those of the run's map"))
+        };
+        reader.into_deserialize().map(read).collect()
     }
 }
 

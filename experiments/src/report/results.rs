@@ -3,8 +3,10 @@
 //! The *treatment* is the factor under test, and its levels are the *arms*; the first arm is the
 //! baseline. A *group* is a combination of the other factors, and has one condition for each arm.
 
+use super::labels::{Labels, Measure};
 use super::record::{Record, paper_of};
 use crate::paper::{Condition, LevelName, Pair, Paper, RunData};
+use crate::study::MapAxis;
 use crate::sweep::{self, Analysis, Design, Factor, Level, Plan, Run, State};
 use crate::{Catalog, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,8 +24,9 @@ pub struct Results<'a> {
     pub departures: Vec<String>,
     /// The name of the score in each condition, each once.
     pub score_labels: BTreeSet<String>,
-    /// The names of the study's own measures.
-    measures: Vec<String>,
+    pub labels: Labels,
+    /// The axes of each condition's grid.
+    pub maps: Vec<Vec<MapAxis>>,
     /// The version of the study's model in this program.
     pub model_version: u32,
     /// The treatment's place among the factors.
@@ -58,37 +61,16 @@ pub struct Slice {
     pub conditions: Vec<usize>,
 }
 
-/// One number that each run has.
-#[derive(Clone)]
-pub struct Measure {
-    /// Its column in `runs.csv`.
-    pub column: String,
-    /// Its name, and then its unit in brackets.
-    pub label: String,
-    /// What its margin of equivalence is a share of, if not the baseline's mean.
-    pub scale: Option<f64>,
-}
-
-impl Measure {
-    /// Its label without the unit.
-    pub fn name(&self) -> &str {
-        split_unit(&self.label).0
-    }
-}
-
-/// A label's name, and its unit with the space and brackets. A formula's last bracket is no unit.
-fn split_unit(label: &str) -> (&str, &str) {
-    let follows_a_word = |&start: &usize| label[..start].ends_with(char::is_alphanumeric);
-    let start = label.rfind(" (").filter(|_| label.ends_with(')')).filter(follows_a_word);
-    label.split_at(start.unwrap_or(label.len()))
-}
-
 impl<'a> Results<'a> {
     pub fn new(catalog: &Catalog, plan: &'a Plan, records: Vec<Record>) -> Result<Self> {
         let design = &plan.design;
         let experiment = |condition| design.config(Run { condition, replicate: 0 })?.experiment();
-        let score_label = |condition| Ok(experiment(condition)?.score_label().to_string());
-        let score_labels = (0..design.conditions()).map(score_label).collect::<Result<_>>()?;
+        let (mut score_labels, mut maps) = (BTreeSet::new(), Vec::new());
+        for condition in 0..design.conditions() {
+            let experiment = experiment(condition)?;
+            score_labels.insert(experiment.score_label().to_owned());
+            maps.push(experiment.map().to_vec());
+        }
         let first = experiment(0)?;
         let mut paper = paper_of(&*first);
 
@@ -99,9 +81,6 @@ impl<'a> Results<'a> {
             .partition(|key| paper.factors.contains(&key.as_str()));
         let changes = changes.filter(|key| paper.fixed.contains(&key.as_str()));
         departures.extend(Vec::from_iter(changes.filter(|key| !departures.contains(key))));
-        if departures.iter().any(|key| key == "fitness") {
-            paper.score_scale = None;
-        }
         let follows_paper = !shared.is_empty() && departures.is_empty();
         departures.retain(|_| !shared.is_empty());
         paper.levels.retain(|_| follows_paper);
@@ -122,8 +101,9 @@ impl<'a> Results<'a> {
             plan,
             follows_paper,
             departures,
+            labels: Labels::new(&*first, &paper, score_labels.len() == 1),
             score_labels,
-            measures: first.measure_names(),
+            maps,
             model_version: first.model_version(),
             treatment,
             records,
@@ -211,47 +191,8 @@ impl<'a> Results<'a> {
         columns.iter().filter(is_present).map(|column| self.measure(column)).collect()
     }
 
-    pub fn is_measure(&self, name: &str) -> bool {
-        self.measures.iter().any(|measure| measure == name)
-    }
-
-    pub fn score_label(&self) -> &str {
-        self.score_labels
-            .first()
-            .filter(|_| self.score_labels.len() == 1)
-            .map_or("Score", |one| one)
-    }
-
-    /// The label of the score, the complexity or a measure of the study's.
-    fn quantity<'b>(&'b self, name: &'b str) -> Option<&'b str> {
-        let labelled = self.paper.labels.iter().find(|(known, _)| *known == name);
-        match name {
-            _ if labelled.is_some() => labelled.map(|(_, label)| *label),
-            "score" => Some(self.score_label()),
-            "complexity" => Some("Complexity"),
-            _ => self.is_measure(name).then_some(name),
-        }
-    }
-
-    /// Labels a column by its parts: `knee_fresh_score` is the knee's score on fresh trials.
     pub fn measure(&self, column: &str) -> Measure {
-        let (whose, rest) = match column.starts_with("fresh_") {
-            true => ("champion", column),
-            false => column.split_once('_').unwrap_or_default(),
-        };
-        let (name, trials) =
-            rest.strip_prefix("fresh_").map_or((rest, ""), |name| (name, ", fresh trials"));
-        let whose = match whose {
-            "best" if name != "score" => "champion",
-            "max" => "greatest",
-            other => other,
-        };
-        let label = match (self.quantity(column), self.quantity(name).map(split_unit)) {
-            (None, Some((quantity, unit))) => format!("{quantity}, {whose}{trials}{unit}"),
-            (label, _) => label.unwrap_or(column).to_owned(),
-        };
-        let scale = self.paper.score_scale.filter(|_| name == "score");
-        Measure { column: column.to_owned(), label, scale }
+        self.labels.measure(column)
     }
 
     /// Each condition, group by group, with its name.
@@ -294,14 +235,20 @@ fn arms(treatment: Option<&Factor>, paper: &Paper) -> Vec<Arm> {
             let level = if factor.levels.len() > 2 { symbol.clone() } else { name.clone() };
             Arm { name, level, symbol }
         }
-        None => Arm {
-            name: match level.is_renamed() {
+        None => {
+            let name = match level.is_renamed() {
                 true => level.name.clone(),
                 false => format!("{} = {}", factor.key, level.name),
-            },
-            level: level.name.clone(),
-            symbol: if needs_symbols { format!("T{index}") } else { level.name.clone() },
-        },
+            };
+            let symbol = match level.value {
+                _ if needs_symbols => format!("T{index}"),
+                Toml::Boolean(is_on) if !level.is_renamed() => {
+                    ["without", "with"][usize::from(is_on)].into()
+                }
+                _ => level.name.clone(),
+            };
+            Arm { name, level: level.name.clone(), symbol }
+        }
     };
     factor.levels.iter().enumerate().map(arm).collect()
 }

@@ -2,7 +2,8 @@
 
 use super::compare::{self, Comparison, Contrast, Effects, Verdict};
 use super::document::{Entry, Item, Sheet, percent};
-use super::results::{Measure, Results};
+use super::labels::Measure;
+use super::results::Results;
 use crate::paper::{Caption, Pair};
 use crate::stats::{self, finite};
 use crate::sweep::Level;
@@ -23,7 +24,7 @@ pub fn change(comparison: &Comparison) -> Entry {
 pub fn margin(results: &Results) -> String {
     let share = results.analysis().equivalence_margin;
     let points = |scale: f64| format!(" (for scores, ±{})", Entry::Number(share * scale).display());
-    let scores = results.paper.score_scale.map(points).unwrap_or_default();
+    let scores = results.labels.score_scale.map(points).unwrap_or_default();
     format!("±{} of the baseline's mean{scores}", percent(share))
 }
 
@@ -37,7 +38,7 @@ pub fn summary(results: &Results, measures: &[Measure]) -> Item {
         row.extend(measures.iter().map(|measure| {
             let sample = finite(results.sample(condition, &measure.column));
             (
-                measure.label.clone(),
+                measure.label(),
                 Entry::Spread(stats::mean(&sample), stats::standard_deviation(&sample)),
             )
         }));
@@ -83,7 +84,7 @@ pub fn effects(results: &Results, columns: [&str; 4], rows: &[(String, Compariso
 /// Every effect size and every test behind `effects`.
 pub fn details(results: &Results, effects: &[Effects]) -> Vec<Item> {
     let of_measure = |effects: &Effects| -> Vec<(String, Comparison)> {
-        effects.comparisons.iter().map(|one| (effects.measure.label.clone(), one.clone())).collect()
+        effects.comparisons.iter().map(|one| (effects.measure.label(), one.clone())).collect()
     };
     let rows: Vec<(String, Comparison)> = effects.iter().flat_map(of_measure).collect();
     if rows.is_empty() {
@@ -151,8 +152,9 @@ fn grid(
         effects.iter().take(1).flat_map(|effects| &effects.comparisons).map(|one| &one.name);
     Sheet::from_rows(names.enumerate().map(|(index, name)| {
         let arm = 1 + index % (results.arms.len() - 1);
-        let cells =
-            effects.iter().map(|one| (one.measure.name(), cell(&one.comparisons[index], arm)));
+        let cells = effects
+            .iter()
+            .map(|one| (one.measure.name.as_str(), cell(&one.comparisons[index], arm)));
         [(results.comparison_label.as_str(), Entry::text(name))].into_iter().chain(cells).collect()
     }))
 }

@@ -1,7 +1,7 @@
 //! A configured study with its types hidden, as commands, sweeps and reports use it.
 
 use super::evolution::{Evolution, Run};
-use super::scoring::Scoring;
+use super::scoring::{MapAxis, Scoring};
 use super::searches::Choice;
 use super::{Encoding, EvolutionSettings, Finding, Measure, Member, Outcome};
 use super::{RobotFile, RobotOf, Study, Task, Trial, Upbringing, ancestry, state};
@@ -28,6 +28,8 @@ pub trait Experiment: Send + Sync {
     fn measure_names(&self) -> Vec<String> {
         self.measures().iter().map(|measure| measure.name.to_owned()).collect()
     }
+    /// The axes of the grid of MAP-Elites.
+    fn map(&self) -> &[MapAxis];
     /// [`Task::trials`].
     fn trials(&self) -> u32;
     /// An evaluation's outcome from those of its trials. It has failed if any of them has.
@@ -118,6 +120,10 @@ impl<S: Study> Experiment for Arc<Setup<S>> {
 
     fn measures(&self) -> &[Measure] {
         &self.scoring.measures
+    }
+
+    fn map(&self) -> &[MapAxis] {
+        &self.scoring.map
     }
 
     fn trials(&self) -> u32 {
