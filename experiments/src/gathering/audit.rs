@@ -10,9 +10,9 @@ use std::ops::Range;
 
 /// How many fresh layouts are scored.
 const LAYOUTS: u32 = 32;
-/// The finer step is most of an audit's time, so it takes the layouts in rounds, and stops when the
-/// team clearly keeps its score. Only all of them can flag it.
-const FINE_ROUNDS: [Range<u32>; 4] = [0..8, 8..16, 16..24, 24..LAYOUTS];
+/// The finer step is most of an audit's time, so a steady team takes fewer layouts at it, and at
+/// least this many. Only all of them can flag a team.
+const FEWEST_FINE_LAYOUTS: u32 = 8;
 /// How many of them are watched step by step, which costs several times as much.
 const WATCHED_LAYOUTS: u32 = 4;
 /// A loss below this share of the full score is of no interest: about one small block.
@@ -24,12 +24,10 @@ const TOO_FAST: f64 = 1.1;
 
 pub(super) fn audit(study: &Gathering, controller: &Controller) -> Vec<Finding> {
     let coarse = Sample::of(&scores(study, controller, 1, 0..LAYOUTS));
-    let mut fine_scores = Vec::new();
-    for layouts in FINE_ROUNDS {
-        fine_scores.extend(scores(study, controller, REFINEMENT, layouts));
-        if Sample::of(&fine_scores).clearly_keeps(&coarse, KEPT_WHEN_REFINED) {
-            break;
-        }
+    let first = coarse.trials_needed().clamp(FEWEST_FINE_LAYOUTS, LAYOUTS);
+    let mut fine_scores = scores(study, controller, REFINEMENT, 0..first);
+    if !Sample::of(&fine_scores).clearly_keeps(&coarse, KEPT_WHEN_REFINED) {
+        fine_scores.extend(scores(study, controller, REFINEMENT, first..LAYOUTS));
     }
     let fine = Sample::of(&fine_scores);
     let negligible = NEGLIGIBLE_LOSS * study.full_score();

@@ -112,7 +112,7 @@ impl Task for Gathering {
     type Robot = Controller;
 
     fn score_label(&self) -> &str {
-        "Task score"
+        "Task score (points)"
     }
 
     fn measures(&self) -> &[Measure] {

@@ -58,7 +58,15 @@ pub(super) fn paper(settings: &Settings) -> Paper {
     Paper {
         citation: "Nagar, Furman and Nitschke (2019)",
         factors: &["environment", "cost"],
-        fixed: &["fitness", "search", "objectives", "complexity", "score.signal", "blocks.counts"],
+        fixed: &[
+            "fitness",
+            "search",
+            "cost_strength",
+            "objectives",
+            "complexity",
+            "score.signal",
+            "blocks.counts",
+        ],
         levels: names.into_iter().chain(arms).collect(),
         claims: claims(),
         method: "The paper sets a knee point with the cost against a champion without it: those are the \

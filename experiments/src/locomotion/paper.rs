@@ -36,7 +36,15 @@ pub(super) fn paper(settings: &Settings) -> Paper {
     Paper {
         citation: "Stewart (2020)",
         factors: &["environment", "cost"],
-        fixed: &["task", "fitness", "search", "descriptors", "obstacles", "world.friction"],
+        fixed: &[
+            "task",
+            "fitness",
+            "search",
+            "cost_strength",
+            "descriptors",
+            "obstacles",
+            "world.friction",
+        ],
         levels: (1..=12).map(name).chain(arms).collect(),
         claims: claims(),
         method: "Obstacles are set against flat ground of the same friction, and friction 0.2 against \

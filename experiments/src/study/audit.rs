@@ -47,11 +47,17 @@ impl Sample {
         Self { mean: score, deviation: 0.0, error: 0.0 }
     }
 
-    /// Whether more trials would tell nothing new: its mean is known to [`PRECISION`], and is over
-    /// the share `kept` of the score `before` by three standard errors.
+    /// How many trials like these would give their mean to [`PRECISION`].
+    pub fn trials_needed(&self) -> u32 {
+        let ratio = self.deviation / (PRECISION * self.mean);
+        (ratio * ratio).ceil() as u32
+    }
+
+    /// Whether it has over the share `kept` of the score `before` by three standard errors, so that
+    /// more trials would hardly find otherwise.
     pub fn clearly_keeps(&self, before: &Self, kept: f64) -> bool {
-        let (size, noise) = (before.mean.abs(), 3.0 * libm::hypot(before.error, self.error));
-        self.error <= PRECISION * size && before.mean - self.mean + noise <= size * (1.0 - kept)
+        let noise = 3.0 * libm::hypot(before.error, self.error);
+        before.mean - self.mean + noise <= before.mean.abs() * (1.0 - kept)
     }
 
     /// Whether it has under the share `kept` of the score `before`. Trials are chaotic, so a loss
