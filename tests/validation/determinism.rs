@@ -11,10 +11,10 @@ use morphevo::engine::glam::DVec3;
 use morphevo::engine::lanes::InstructionSet;
 use morphevo::engine::snapshot::Snapshot;
 use morphevo::engine::{Fingerprint, Random};
-use morphevo::locomotion::terrain;
+use morphevo::locomotion::{Design, Genome, Settings, terrain};
 
 /// A change to this needs a new `articulated::MODEL_VERSION`.
-const GOLDEN_HASH: u64 = 0x46fe_ab19_83bd_08f6;
+const GOLDEN_HASH: u64 = 0x7e1d_6a25_ec3e_609e;
 const STEPS: u32 = 300;
 
 /// Evolved robots and random ones of every part, astride kerbs and ramps, with lamps and noise.
@@ -104,6 +104,31 @@ fn a_robot_ends_the_same_alone_and_in_any_batch() {
         let batch: Vec<Trial> = chosen.iter().map(|&index| trials[index]).collect();
         for (&index, ending) in chosen.iter().zip(scene.run(&batch, set)) {
             assert!(ending == alone[index], "robot {index} among {chosen:?}");
+        }
+    }
+}
+
+/// Only large robots pass over groups of bodies, leave free hinges without rows, and have more
+/// hinges than a word has bits. What they pass over depends on their lane-mates.
+#[test]
+fn large_robots_stay_on_the_floor_and_end_the_same_alone_and_together() {
+    let mut settings = Settings::default();
+    settings.body.seed_robot = Design::bare_core().into();
+    (settings.body.founder_parts, settings.body.max_parts) = ([120, 200], 201);
+    settings.brain.oscillator_probability = 1.0;
+    let draw = |number: usize| {
+        let mut random = Random::stream(1, "large robots", 0, number as u64);
+        model(Genome::founder(&settings, number, &mut random).design(&settings))
+    };
+    let models: Vec<Model> = (0..4).map(draw).collect();
+    assert!(models.iter().all(|model| model.bodies.len() > 64));
+    let trials: Vec<Trial> = models.iter().map(Trial::new).collect();
+    let run = |set| simulate(&trials, &terrain(1), &Physics::default(), STEPS, set);
+    let together = run(InstructionSet::default());
+    assert!(together == run(InstructionSet::SCALAR));
+    for (model, ending) in models.iter().zip(together) {
+        for (body, pose) in model.bodies.iter().zip(ending.unwrap().last.poses) {
+            assert!(pose.transform(body.centre).z > 0.0);
         }
     }
 }

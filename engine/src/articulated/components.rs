@@ -7,9 +7,7 @@
 //! A body's own frame has its origin on its hinge and z along the hinge's axis. "Placed" values are
 //! in world axes, measured from the root's origin.
 
-use super::spatial::{
-    Cholesky, Inertia, RigidInertia, Spatial, accumulate, accumulate_where, copy_where,
-};
+use super::spatial::{Cholesky, Inertia, RigidInertia, Spatial, accumulate_where, copy_where};
 use crate::lanes::{Lanes, Mask, Mat3, Quat, Symmetric3, Vec3, lane_struct};
 use bytemuck::Pod;
 
@@ -68,6 +66,13 @@ lane_struct! {
     }
 }
 
+impl<L: Lanes> Hinge<L> {
+    /// A motor may have no torque, and an absent body has an armature too, but a greater one.
+    pub fn has_motor(&self) -> Mask<L> {
+        self.armature.equals(L::splat(super::rig::ARMATURE))
+    }
+}
+
 lane_struct! {
     /// The state of a hinge.
     pub(super) struct Turn<L> {
@@ -112,7 +117,7 @@ lane_struct! {
     pub(super) struct Pivot<L> {
         /// S / √D.
         pub axis: Spatial<L>,
-        /// U / √D.
+        /// -U / √D.
         pub reaction: Spatial<L>,
         /// 1 / √D.
         pub scale: L,
@@ -165,21 +170,33 @@ impl<L: Lanes> Parents<L> {
     /// Each lane's parent's component.
     #[inline(always)]
     pub fn get<T: Pod>(&self, column: &[T]) -> T {
-        let mut value = column[self.0[0].0];
+        self.get_part(
+            column,
+            #[inline(always)]
+            |whole| whole,
+        )
+    }
+
+    /// A part of each lane's parent's component.
+    #[inline(always)]
+    pub fn get_part<T, Part: Pod>(&self, column: &[T], part: impl Fn(&T) -> &Part) -> Part {
+        let mut value = *part(&column[self.0[0].0]);
         for &(parent, mask) in &self.0[1..] {
-            copy_where(mask, &mut value, &column[parent]);
+            copy_where(mask, &mut value, part(&column[parent]));
         }
         value
     }
 
-    /// Adds to each lane's parent's component.
+    /// Adds to a part of each lane's parent's component.
     #[inline(always)]
-    pub fn add<T: Pod>(&self, column: &mut [T], term: &T) {
-        if let [(parent, _)] = self.0[..] {
-            return accumulate::<L, T>(&mut column[parent], term);
-        }
+    pub fn add<T, Part: Pod>(
+        &self,
+        column: &mut [T],
+        part: impl Fn(&mut T) -> &mut Part,
+        term: Part,
+    ) {
         for &(parent, mask) in &self.0 {
-            accumulate_where(mask, &mut column[parent], term);
+            accumulate_where(mask, part(&mut column[parent]), &term);
         }
     }
 }
@@ -206,6 +223,9 @@ lane_struct! {
     /// A box of a body, and the half sides of its bounds along the body's axes.
     pub(super) struct Collider<L> { pub cuboid: Cuboid<L>, pub bounds: Vec3<L> }
 }
+
+/// A slot has a multiple of this many corners, so that they can be tested in groups.
+pub(super) const CORNER_GROUP: usize = 4;
 
 /// A body's shapes in its own frame. Lanes with fewer than the longest list are filled with NaN,
 /// which compares as touching nothing.

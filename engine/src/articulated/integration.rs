@@ -34,8 +34,8 @@ pub(super) fn integrate<L: Lanes>(
     for slot in 1..columns.links.len() {
         let (pivot, turn) = (&columns.pivots[slot], &mut columns.turns[slot]);
         let parent = columns.parents[slot].get(columns.outward).twist;
-        let scaled = speeds.hinges[slot] - pivot.reaction.dot(parent);
-        columns.outward[slot] = Outward { twist: parent + pivot.axis * scaled };
+        let scaled = speeds.hinges[slot] + pivot.reaction.dot(parent);
+        columns.outward[slot] = Outward { twist: parent.add_scaled(pivot.axis, scaled) };
         let speed = scaled * pivot.scale;
         is_sound &= speed.magnitude().below(speed_limit);
 

@@ -11,7 +11,7 @@
 /// profiler tell the systems apart.
 macro_rules! system {
     ($body:expr) => {
-        L::vectorize(
+        L::vectorize_fused(
             #[inline(always)]
             || $body,
         )

@@ -2,8 +2,8 @@
 
 use super::collision::Collisions;
 use super::components::{
-    Columns, Hinge, Link, Load, Outline, Outward, Parents, Pivot, Placed, Placement, Root, Turn,
-    Whole,
+    CORNER_GROUP, Columns, Hinge, Link, Load, Outline, Outward, Parents, Pivot, Placed, Placement,
+    Root, Turn, Whole,
 };
 use super::control::Controllers;
 use super::probes::Probing;
@@ -59,7 +59,7 @@ impl<L: Lanes> Pack<L> {
                 physics.self_collision,
                 expected_contacts,
             ),
-            solver: Solver::new(&column(&world), expected_contacts),
+            solver: Solver::new(&column(&world), &column(&world), expected_contacts),
             controllers: Controllers::new(trials, rigs, slots, environment),
             probing: Probing::new(trials, slots),
         };
@@ -187,9 +187,9 @@ fn body_slot<L: Lanes>(rigs: &[Rig], slot: usize) -> impl hecs::Bundle + use<L> 
         parents.0[index].1.set_lane(lane, true);
     }
     let outline = Outline::<L> {
-        corners: interleave::<L, _, _>(&bodies, |outline| &outline.corners),
-        rims: interleave::<L, _, _>(&bodies, |outline| &outline.rims),
-        colliders: interleave::<L, _, _>(&bodies, |outline| &outline.colliders),
+        corners: interleave::<L, _, _>(&bodies, CORNER_GROUP, |outline| &outline.corners),
+        rims: interleave::<L, _, _>(&bodies, 1, |outline| &outline.rims),
+        colliders: interleave::<L, _, _>(&bodies, 1, |outline| &outline.colliders),
     };
     let derived = (
         Placement::<L>::zeroed(),
@@ -211,15 +211,16 @@ fn body_slot<L: Lanes>(rigs: &[Rig], slot: usize) -> impl hecs::Bundle + use<L> 
     )
 }
 
-/// Lays each lane's list side by side, and fills the rest with NaN.
+/// Lays each lane's list side by side, and fills up with NaN to a `multiple` of slots.
 fn interleave<L: Lanes, Wide: Pod, Narrow: Pod>(
     bodies: &[Option<&RiggedBody>],
+    multiple: usize,
     list: impl Fn(&Outline<f32>) -> &Vec<Narrow>,
 ) -> Vec<Wide> {
     let mut filler = Wide::zeroed();
     fields_mut::<f32, _>(&mut filler).fill(f32::NAN);
     let longest = bodies.iter().flatten().map(|body| list(&body.outline).len()).max();
-    let mut items = vec![filler; longest.unwrap_or(0)];
+    let mut items = vec![filler; longest.unwrap_or(0).next_multiple_of(multiple)];
     for (lane, body) in bodies.iter().enumerate() {
         for (wide, narrow) in items.iter_mut().zip(body.iter().flat_map(|body| list(&body.outline)))
         {

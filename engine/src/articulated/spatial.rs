@@ -19,10 +19,23 @@ impl<L: Lanes> Spatial<L> {
         Self { angular: point.cross(force), linear: force }
     }
 
+    /// This plus `other` times `scale`.
+    #[inline(always)]
+    pub fn add_scaled(self, other: Self, scale: L) -> Self {
+        Self {
+            angular: self.angular.add_scaled(other.angular, scale),
+            linear: self.linear.add_scaled(other.linear, scale),
+        }
+    }
+
     /// The power of a wrench along a twist.
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
-        self.angular.dot(other.angular) + self.linear.dot(other.linear)
+        // Three short chains, since most of its users wait for it.
+        let (a, b) = (self, other);
+        a.angular.x.mul_add(b.angular.x, a.linear.x * b.linear.x)
+            + a.angular.y.mul_add(b.angular.y, a.linear.y * b.linear.y)
+            + a.angular.z.mul_add(b.angular.z, a.linear.z * b.linear.z)
     }
 
     /// The rate of change of a twist that is carried along by this one.
@@ -30,7 +43,7 @@ impl<L: Lanes> Spatial<L> {
     pub fn carry_twist(self, twist: Self) -> Self {
         Self {
             angular: self.angular.cross(twist.angular),
-            linear: self.angular.cross(twist.linear) + self.linear.cross(twist.angular),
+            linear: self.angular.cross(twist.linear).add_cross(self.linear, twist.angular),
         }
     }
 
@@ -38,7 +51,7 @@ impl<L: Lanes> Spatial<L> {
     #[inline(always)]
     pub fn carry_wrench(self, wrench: Self) -> Self {
         Self {
-            angular: self.angular.cross(wrench.angular) + self.linear.cross(wrench.linear),
+            angular: self.angular.cross(wrench.angular).add_cross(self.linear, wrench.linear),
             linear: self.angular.cross(wrench.linear),
         }
     }
@@ -78,8 +91,8 @@ impl<L: Lanes> RigidInertia<L> {
     #[inline(always)]
     pub fn momentum(&self, twist: Spatial<L>) -> Spatial<L> {
         Spatial {
-            angular: self.tensor * twist.angular + self.moment.cross(twist.linear),
-            linear: twist.linear * self.mass + twist.angular.cross(self.moment),
+            angular: (self.tensor * twist.angular).add_cross(self.moment, twist.linear),
+            linear: (twist.linear * self.mass).add_cross(twist.angular, self.moment),
         }
     }
 }
@@ -112,20 +125,6 @@ impl<L: Lanes> Inertia<L> {
         }
     }
 
-    /// This inertia less w wᵀ.
-    #[inline(always)]
-    pub fn less_outer(&self, Spatial { angular, linear }: Spatial<L>) -> Self {
-        Self {
-            angular: self.angular - Symmetric3::outer(angular, angular),
-            coupling: Mat3 {
-                x: self.coupling.x - angular * linear.x,
-                y: self.coupling.y - angular * linear.y,
-                z: self.coupling.z - angular * linear.z,
-            },
-            linear: self.linear - Symmetric3::outer(linear, linear),
-        }
-    }
-
     /// The rows of the lower triangle; entries above the diagonal are zero.
     #[inline(always)]
     fn lower_rows(&self) -> [[L; 6]; 6] {
@@ -142,7 +141,8 @@ impl<L: Lanes> Inertia<L> {
 }
 
 lane_struct! {
-    /// The factor L of an inertia L Lᵀ, with each diagonal entry stored as its inverse.
+    /// The factor L = K √D of an inertia L Lᵀ, where K has ones on its diagonal. It holds K below the
+    /// diagonal, and 1 / √D on it.
     pub(super) struct Cholesky<L> { rows: [[L; 6]; 6] }
 }
 
@@ -152,12 +152,14 @@ impl<L: Lanes> Cholesky<L> {
     pub fn new(inertia: &Inertia<L>) -> Self {
         let mut rows = inertia.lower_rows();
         for pivot in 0..6 {
-            rows[pivot][pivot] = rows[pivot][pivot].sqrt().inverse();
-            for row in pivot + 1..6 {
-                rows[row][pivot] *= rows[pivot][pivot];
+            let softness = rows[pivot][pivot].inverse();
+            rows[pivot][pivot] = softness.sqrt();
+            for row in (pivot + 1..6).rev() {
+                let share = rows[row][pivot] * softness;
                 for column in pivot + 1..row + 1 {
-                    rows[row][column] -= rows[row][pivot] * rows[column][pivot];
+                    rows[row][column] = share.mul_add(-rows[column][pivot], rows[row][column]);
                 }
+                rows[row][pivot] = share;
             }
         }
         Self { rows }
@@ -169,8 +171,10 @@ impl<L: Lanes> Cholesky<L> {
         let mut values: [L; 6] = bytemuck::cast(wrench);
         for row in 0..6 {
             for column in 0..row {
-                values[row] -= self.rows[row][column] * values[column];
+                values[row] = self.rows[row][column].mul_add(-values[column], values[row]);
             }
+        }
+        for row in 0..6 {
             values[row] *= self.rows[row][row];
         }
         values
@@ -180,10 +184,10 @@ impl<L: Lanes> Cholesky<L> {
     #[inline(always)]
     pub fn twist(&self, mut values: [L; 6]) -> Spatial<L> {
         for column in (0..6).rev() {
-            for row in column + 1..6 {
-                values[column] -= self.rows[row][column] * values[row];
-            }
             values[column] *= self.rows[column][column];
+            for row in (column + 1..6).rev() {
+                values[column] = self.rows[row][column].mul_add(-values[row], values[column]);
+            }
         }
         bytemuck::cast(values)
     }

@@ -4,6 +4,7 @@ use super::Strain;
 use super::components::Columns;
 use super::probes::{motor_impulse, motor_work};
 use super::step::Systems;
+use crate::lanes::Lanes;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -46,11 +47,17 @@ impl Gauge {
 
 /// Kinetic plus potential energy, in J.
 fn energy(columns: &Columns<f32>, systems: &Systems<f32>) -> f64 {
-    let kinetic =
-        columns.placed.iter().zip(columns.placements.iter()).map(|(placed, placement)| {
-            let twist = columns.root.twist + placement.twist;
-            f64::from(placed.inertia.momentum(twist).dot(twist)) / 2.0
-        });
+    let kinetic = f32::vectorize_fused(
+        #[inline(always)]
+        || {
+            let mut sum = 0.0;
+            for (placed, placement) in columns.placed.iter().zip(&*columns.placements) {
+                let twist = columns.root.twist + placement.twist;
+                sum += f64::from(placed.inertia.momentum(twist).dot(twist)) / 2.0;
+            }
+            sum
+        },
+    );
     let fall = DVec3::from(systems.constants.gravity).dot(columns.whole.centre.into());
-    kinetic.sum::<f64>() - f64::from(columns.root.mass) * fall
+    kinetic - f64::from(columns.root.mass) * fall
 }

@@ -119,20 +119,27 @@ impl<L: Lanes> BitOrAssign for Mask<L> {
     }
 }
 
-/// The positions of a word's one bits, ascending.
-#[derive(Clone, Copy, Debug)]
-pub struct SetBits(pub u32);
+macro_rules! set_bits {
+    ($name:ident, $word:ty) => {
+        /// The positions of a word's one bits, ascending.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name(pub $word);
 
-impl Iterator for SetBits {
-    type Item = usize;
+        impl Iterator for $name {
+            type Item = usize;
 
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
+            #[inline(always)]
+            fn next(&mut self) -> Option<usize> {
+                if self.0 == 0 {
+                    return None;
+                }
+                let lowest = self.0.trailing_zeros();
+                self.0 &= self.0 - 1;
+                Some(lowest as usize)
+            }
         }
-        let lowest = self.0.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(lowest as usize)
-    }
+    };
 }
+
+set_bits!(SetBits, u32);
+set_bits!(SetBits64, u64);

@@ -25,7 +25,7 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 pub use dispatch::{InstructionSet, Kernel, UnknownInstructionSet, dispatch};
 pub use functions::{exp, round, sigmoid, sin_cos, wrap_angle};
-pub use mask::{Mask, SetBits};
+pub use mask::{Mask, SetBits, SetBits64};
 pub use quads::{Quad, Quads, gather, scatter};
 pub use space::{Mat3, Quat, Symmetric3, Vec3};
 
@@ -62,6 +62,9 @@ pub trait Lanes:
 
     /// The same value in every lane.
     fn splat(value: f32) -> Self;
+    /// `self * factor + term`, rounded once. SSE2 has no such instruction, and takes many to give
+    /// the same bits.
+    fn mul_add(self, factor: Self, term: Self) -> Self;
     /// The square root.
     fn sqrt(self) -> Self;
     /// `if self < other { self } else { other }`, so a NaN on either side gives `other`.
@@ -85,6 +88,12 @@ pub trait Lanes:
     /// Runs `body` in a function of its own that may use this type's instructions. Mark the
     /// closure `#[inline(always)]`.
     fn vectorize<R>(body: impl FnOnce() -> R) -> R;
+    /// The same for a `body` that is heavy in [`Self::mul_add`], for which even one lane needs more
+    /// than x86's basic instructions to be quick.
+    #[inline(always)]
+    fn vectorize_fused<R>(body: impl FnOnce() -> R) -> R {
+        Self::vectorize(body)
+    }
 
     #[doc(hidden)]
     fn bit_and(self, other: Self) -> Self;
@@ -126,6 +135,12 @@ pub trait Lanes:
     #[inline(always)]
     fn at_least(self, other: Self) -> Mask<Self> {
         other.at_most(self)
+    }
+
+    /// `self * factor - term`, rounded once.
+    #[inline(always)]
+    fn mul_sub(self, factor: Self, term: Self) -> Self {
+        self.mul_add(factor, -term)
     }
 
     /// The absolute value.

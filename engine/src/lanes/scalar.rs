@@ -12,6 +12,11 @@ impl Lanes for f32 {
         value
     }
     #[inline(always)]
+    #[allow(clippy::disallowed_methods, reason = "every width fuses here")]
+    fn mul_add(self, factor: Self, term: Self) -> Self {
+        f32::mul_add(self, factor, term)
+    }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         f32::sqrt(self)
     }
@@ -50,6 +55,14 @@ impl Lanes for f32 {
     #[inline(never)]
     fn vectorize<R>(body: impl FnOnce() -> R) -> R {
         body()
+    }
+    #[cfg(target_arch = "x86_64")]
+    #[inline(never)]
+    fn vectorize_fused<R>(body: impl FnOnce() -> R) -> R {
+        match fearless_simd::Level::new().as_avx2() {
+            Some(token) => fearless_simd::Simd::vectorize(token, body),
+            None => body(),
+        }
     }
     #[inline(always)]
     fn bit_and(self, other: Self) -> Self {

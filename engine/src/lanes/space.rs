@@ -37,17 +37,45 @@ impl<L: Lanes> Vec3<L> {
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        self.z.mul_add(other.z, self.y.mul_add(other.y, self.x * other.x))
     }
 
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
-            self.y * other.z - self.z * other.y,
-            self.z * other.x - self.x * other.z,
-            self.x * other.y - self.y * other.x,
+            self.y.mul_sub(other.z, self.z * other.y),
+            self.z.mul_sub(other.x, self.x * other.z),
+            self.x.mul_sub(other.y, self.y * other.x),
         )
+    }
+
+    /// This vector plus `vector` times `scale`.
+    #[inline(always)]
+    pub fn add_scaled(self, vector: Self, scale: L) -> Self {
+        Self::new(
+            vector.x.mul_add(scale, self.x),
+            vector.y.mul_add(scale, self.y),
+            vector.z.mul_add(scale, self.z),
+        )
+    }
+
+    /// This vector plus a × b.
+    #[inline(always)]
+    pub fn add_cross(self, a: Self, b: Self) -> Self {
+        Self::new(
+            a.y.mul_add(b.z, a.z.mul_add(-b.y, self.x)),
+            a.z.mul_add(b.x, a.x.mul_add(-b.z, self.y)),
+            a.x.mul_add(b.y, a.y.mul_add(-b.x, self.z)),
+        )
+    }
+
+    /// This vector plus `matrix` times `vector`.
+    #[inline(always)]
+    pub fn add_product(self, matrix: &Mat3<L>, vector: Self) -> Self {
+        self.add_scaled(matrix.x, vector.x)
+            .add_scaled(matrix.y, vector.y)
+            .add_scaled(matrix.z, vector.z)
     }
 
     /// The length.
@@ -214,6 +242,16 @@ impl<L: Lanes> Mat3<L> {
         Self { x: self.x.magnitudes(), y: self.y.magnitudes(), z: self.z.magnitudes() }
     }
 
+    /// This matrix plus a bᵀ.
+    #[inline(always)]
+    pub fn add_outer(&self, a: Vec3<L>, b: Vec3<L>) -> Self {
+        Self {
+            x: self.x.add_scaled(a, b.x),
+            y: self.y.add_scaled(a, b.y),
+            z: self.z.add_scaled(a, b.z),
+        }
+    }
+
     /// The transpose.
     #[inline(always)]
     pub fn transpose(&self) -> Self {
@@ -229,7 +267,7 @@ impl<L: Lanes> Mul<Vec3<L>> for Mat3<L> {
     type Output = Vec3<L>;
     #[inline(always)]
     fn mul(self, vector: Vec3<L>) -> Vec3<L> {
-        self.x * vector.x + self.y * vector.y + self.z * vector.z
+        (self.x * vector.x).add_scaled(self.y, vector.y).add_scaled(self.z, vector.z)
     }
 }
 
@@ -262,7 +300,7 @@ impl<L: Lanes> Quat<L> {
     pub fn rotate(self, vector: Vec3<L>) -> Vec3<L> {
         let cross = self.vector.cross(vector);
         let twice = cross + cross;
-        vector + twice * self.scalar + self.vector.cross(twice)
+        vector.add_scaled(twice, self.scalar).add_cross(self.vector, twice)
     }
 
     /// The same rotation as a matrix.
@@ -270,12 +308,12 @@ impl<L: Lanes> Quat<L> {
     pub fn to_matrix(self) -> Mat3<L> {
         let (Vec3 { x, y, z }, w, one) = (self.vector, self.scalar, L::splat(1.0));
         let (x2, y2, z2) = (x + x, y + y, z + z);
-        let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
         let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        let (less_xx, less_yy) = (x.mul_add(-x2, one), y.mul_add(-y2, one));
         Mat3 {
-            x: Vec3::new(one - (yy + zz), xy + wz, xz - wy),
-            y: Vec3::new(xy - wz, one - (xx + zz), yz + wx),
-            z: Vec3::new(xz + wy, yz - wx, one - (xx + yy)),
+            x: Vec3::new(z.mul_add(-z2, less_yy), x.mul_add(y2, wz), x.mul_sub(z2, wy)),
+            y: Vec3::new(x.mul_sub(y2, wz), z.mul_add(-z2, less_xx), y.mul_add(z2, wx)),
+            z: Vec3::new(x.mul_add(z2, wy), y.mul_sub(z2, wx), y.mul_add(-y2, less_xx)),
         }
     }
 }
@@ -285,10 +323,10 @@ impl<L: Lanes> Mul for Quat<L> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self {
-            vector: other.vector * self.scalar
-                + self.vector * other.scalar
-                + self.vector.cross(other.vector),
-            scalar: self.scalar * other.scalar - self.vector.dot(other.vector),
+            vector: (other.vector * self.scalar)
+                .add_scaled(self.vector, other.scalar)
+                .add_cross(self.vector, other.vector),
+            scalar: self.scalar.mul_sub(other.scalar, self.vector.dot(other.vector)),
         }
     }
 }
@@ -318,6 +356,14 @@ impl<L: Lanes> Symmetric3<L> {
     pub fn outer(a: Vec3<L>, b: Vec3<L>) -> Self {
         let (xy, xz, yz) = (a.x * b.y, a.x * b.z, a.y * b.z);
         Self { xx: a.x * b.x, yy: a.y * b.y, zz: a.z * b.z, xy, xz, yz }
+    }
+
+    /// This matrix plus [`Self::outer`].
+    #[inline(always)]
+    pub fn add_outer(self, a: Vec3<L>, b: Vec3<L>) -> Self {
+        let Vec3 { x: xx, y: xy, z: xz } = Vec3::new(self.xx, self.xy, self.xz).add_scaled(b, a.x);
+        let (yy, yz) = (a.y.mul_add(b.y, self.yy), a.y.mul_add(b.z, self.yz));
+        Self { xx, yy, zz: a.z.mul_add(b.z, self.zz), xy, xz, yz }
     }
 
     /// The inertia m (|c|² 1 - c cᵀ) of a point mass at `centre`, given its `moment` m c.
@@ -357,9 +403,9 @@ impl<L: Lanes> Mul<Vec3<L>> for Symmetric3<L> {
     #[inline(always)]
     fn mul(self, v: Vec3<L>) -> Vec3<L> {
         Vec3::new(
-            self.xx * v.x + self.xy * v.y + self.xz * v.z,
-            self.xy * v.x + self.yy * v.y + self.yz * v.z,
-            self.xz * v.x + self.yz * v.y + self.zz * v.z,
+            Vec3::new(self.xx, self.xy, self.xz).dot(v),
+            Vec3::new(self.xy, self.yy, self.yz).dot(v),
+            Vec3::new(self.xz, self.yz, self.zz).dot(v),
         )
     }
 }

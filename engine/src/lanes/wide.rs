@@ -78,7 +78,8 @@ macro_rules! join_quads {
 
 macro_rules! wide {
     ($name:ident, $level:ty, $token:expr, $width:literal, $bytes:literal,
-     $floats:ident, $integers:ident, $naturals:ident, $mask:ident, native_min_max: $native:literal
+     $floats:ident, $integers:ident, $naturals:ident, $mask:ident, native_min_max: $native:literal,
+     inline_mul_add: $mul_add_inlining:ident
      $(, unpack: $low:ident, $high:ident)?) => {
         #[derive(Clone, Copy, Pod, Zeroable)]
         #[repr(C, align($bytes))]
@@ -128,6 +129,10 @@ macro_rules! wide {
             #[inline(always)]
             fn splat(value: f32) -> Self {
                 Self(*fearless_simd::$floats::<$level>::splat($token, value))
+            }
+            #[inline($mul_add_inlining)]
+            fn mul_add(self, factor: Self, term: Self) -> Self {
+                Self(*self.floats().mul_add_precise(factor.floats(), term.floats()))
             }
             #[inline(always)]
             fn sqrt(self) -> Self {
@@ -179,7 +184,15 @@ macro_rules! wide {
             fn vectorize<R>(body: impl FnOnce() -> R) -> R {
                 #[inline(never)]
                 fn apart<R>(body: impl FnOnce() -> R) -> R {
-                    $token.vectorize(body)
+                    $token.vectorize(
+                        #[inline(always)]
+                        || {
+                            // One vector on the stack makes the compiler align all that it spills
+                            // there. Otherwise half of them straddle cache lines in half of all runs.
+                            std::hint::black_box(&mut std::mem::MaybeUninit::<$name>::uninit());
+                            body()
+                        },
+                    )
                 }
                 apart(body)
             }
@@ -236,21 +249,22 @@ macro_rules! detected {
     };
 }
 
+// Without the instruction, `mul_add` is so long that inlining it slows the build by minutes.
 wide!(Portable, fearless_simd::Fallback, fearless_simd::Fallback::new(), 4, 16,
-    f32x4, i32x4, u32x4, mask32x4, native_min_max: false);
+    f32x4, i32x4, u32x4, mask32x4, native_min_max: false, inline_mul_add: never);
 
 // x86's `minps` and `maxps` are defined as compare and select. NEON's treat NaN otherwise.
 #[cfg(target_arch = "x86_64")]
 wide!(Sse2, fearless_simd::Sse2, detected!(fearless_simd::Sse2), 4, 16,
-    f32x4, i32x4, u32x4, mask32x4, native_min_max: true);
+    f32x4, i32x4, u32x4, mask32x4, native_min_max: true, inline_mul_add: never);
 #[cfg(target_arch = "x86_64")]
 wide!(Avx2, fearless_simd::Avx2, detected!(fearless_simd::Avx2), 8, 32,
-    f32x8, i32x8, u32x8, mask32x8, native_min_max: true,
+    f32x8, i32x8, u32x8, mask32x8, native_min_max: true, inline_mul_add: always,
     unpack: _mm256_unpacklo_ps, _mm256_unpackhi_ps);
 #[cfg(target_arch = "x86_64")]
 wide!(Avx512, fearless_simd::Avx512, detected!(fearless_simd::Avx512), 16, 64,
-    f32x16, i32x16, u32x16, mask32x16, native_min_max: true,
+    f32x16, i32x16, u32x16, mask32x16, native_min_max: true, inline_mul_add: always,
     unpack: _mm512_unpacklo_ps, _mm512_unpackhi_ps);
 #[cfg(target_arch = "aarch64")]
 wide!(Neon, fearless_simd::Neon, detected!(fearless_simd::Neon), 4, 16,
-    f32x4, i32x4, u32x4, mask32x4, native_min_max: false);
+    f32x4, i32x4, u32x4, mask32x4, native_min_max: false, inline_mul_add: always);

@@ -63,7 +63,8 @@ fn audit_scores(course: &Course, robot: &Robot) -> Vec<Finding> {
         Finding::new(
             "diverged_trials",
             diverged as f64,
-            (diverged > 0).then_some("the solver diverged"),
+            (diverged > 0)
+                .then_some("trials failed: the solver diverged, or the robot broke a limit"),
         ),
     ]
 }

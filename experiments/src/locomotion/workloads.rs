@@ -11,7 +11,7 @@ pub(super) fn all() -> Vec<Workload> {
         golden_hash: Some(golden_hash),
     };
     vec![
-        evolved("evolved walkers on flat ground", "environment=1", 0x50f0_603b_410e_4ea4),
-        evolved("evolved walkers among obstacles", "environment=7", 0xed5f_07a7_5d13_4ab0),
+        evolved("evolved walkers on flat ground", "environment=1", 0x85c8_54b8_f02f_80ea),
+        evolved("evolved walkers among obstacles", "environment=7", 0x04e5_4298_0f3e_d5a2),
     ]
 }

@@ -46,10 +46,9 @@ impl<L: Lanes> BoxPair<L> {
     fn face_gaps(&self) -> [Vec3<L>; 2] {
         let spread = self.axes.magnitudes();
         [
-            self.centre.magnitudes() - self.half_a - spread * self.half_b,
+            self.centre.magnitudes() - self.half_a.add_product(&spread, self.half_b),
             self.axes.to_local(self.centre).magnitudes()
-                - self.half_b
-                - spread.to_local(self.half_a),
+                - self.half_b.add_product(&spread.transpose(), self.half_a),
         ]
     }
 

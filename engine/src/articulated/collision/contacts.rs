@@ -1,7 +1,7 @@
 //! The list of contacts of each lane, packed from the front.
 
 use crate::articulated::spatial::Spatial;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, Vec3, copy_lane, lane_struct};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, Vec3, lane_struct, write_lane};
 use bytemuck::Zeroable;
 
 lane_struct! {
@@ -83,23 +83,15 @@ impl<L: Lanes> Contacts<L> {
         self.counts.iter().sum()
     }
 
-    /// Appends `contact` to the lists of the lanes in `mask`.
+    /// Appends `contact` to the list of `lane`.
     #[inline(always)]
-    pub fn add(&mut self, mask: Mask<L>, contact: &Contact<L>) {
-        for lane in mask.set_lanes() {
-            self.add_from(lane, contact, lane);
-        }
-    }
-
-    /// Appends lane `source` of `contact` to the list of `lane`.
-    #[inline(always)]
-    pub fn add_from(&mut self, lane: usize, contact: &Contact<L>, source: usize) {
+    pub fn push(&mut self, lane: usize, contact: &Contact<f32>) {
         let count = self.counts[lane % L::WIDTH] as usize;
-        if count == 2 * self.pairs.len() {
+        if count >= 2 * self.pairs.len() {
             self.grow();
         }
-        copy_lane::<L, _>(&mut self.pairs.as_flattened_mut()[count], lane, contact, source);
         self.counts[lane % L::WIDTH] += 1;
+        write_lane::<L, _, _>(&mut self.pairs.as_flattened_mut()[count], lane, contact);
     }
 
     #[cold]

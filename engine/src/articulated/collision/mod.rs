@@ -19,7 +19,7 @@ use super::rig::Rig;
 use crate::lanes::Lanes;
 use obstacles::Obstacles;
 use own_bodies::OwnBodies;
-use planes::Plane;
+use planes::{Plane, Planes};
 use queue::Queue;
 
 pub(super) struct Collisions<L: Lanes> {
@@ -27,6 +27,7 @@ pub(super) struct Collisions<L: Lanes> {
     has_floor: bool,
     own_bodies: Option<OwnBodies<L>>,
     obstacles: Option<Obstacles<L>>,
+    planes: Planes<L>,
     queue: Queue<L>,
 }
 
@@ -43,7 +44,8 @@ impl<L: Lanes> Collisions<L> {
             has_floor: environment.floor,
             own_bodies: self_collision.then(|| OwnBodies::new(rigs, slots)),
             obstacles: (!environment.obstacles.is_empty())
-                .then(|| Obstacles::new(&environment.obstacles, slots)),
+                .then(|| Obstacles::new(&environment.obstacles)),
+            planes: Planes::with_capacity(slots * (4 + environment.obstacles.len().min(16))),
             queue: Queue::new(),
         }
     }
@@ -51,22 +53,20 @@ impl<L: Lanes> Collisions<L> {
     /// Contacts within a robot come first, so that few slots need a second body's rows.
     #[inline(always)]
     pub fn find_contacts(&mut self, columns: &Columns<L>) {
-        let Self { contacts, queue, .. } = self;
+        let Self { contacts, planes, queue, .. } = self;
         contacts.clear();
         if let Some(own_bodies) = &mut self.own_bodies {
             system!(own_bodies.collide(columns, queue, contacts));
         }
         if let Some(obstacles) = &mut self.obstacles {
-            system!(obstacles.collide_edges(columns, queue, contacts));
+            system!(obstacles.collide(columns, planes, queue, contacts));
         }
         queue.flush(contacts);
-        if let Some(obstacles) = &self.obstacles {
-            system!(obstacles.collide_faces(columns, contacts));
-        }
         if self.has_floor {
             system!(for slot in 0..columns.links.len() {
-                Plane::floor(columns).collide(columns, slot, columns.root.is_live, contacts);
+                planes.meet(columns, slot, &Plane::floor(columns), columns.root.is_live);
             });
         }
+        system!(planes.flush(columns, contacts));
     }
 }

@@ -4,7 +4,7 @@
 //! one face meets that face as it would meet the floor. Near an edge, its boxes are tested one by one.
 
 use super::Contacts;
-use super::planes::Plane;
+use super::planes::{Plane, Planes};
 use super::queue::{Queue, Side};
 use crate::articulated::Obstacle;
 use crate::articulated::components::{Columns, Cuboid};
@@ -30,12 +30,10 @@ pub(super) struct Obstacles<L: Lanes> {
     watched: Bounds<L>,
     /// Slot `k` holds each lane's `k`th near obstacle, in the order of `all`.
     near: Vec<Fixed<L>>,
-    /// Scratch: slots that are over a face, and the lanes in which they are.
-    faces: Vec<(usize, Plane<L>, Mask<L>)>,
 }
 
 impl<L: Lanes> Obstacles<L> {
-    pub fn new(obstacles: &[Obstacle], slots: usize) -> Self {
+    pub fn new(obstacles: &[Obstacle]) -> Self {
         let fix = |obstacle: &Obstacle| {
             let cuboid = Cuboid::from(obstacle);
             let axes = cuboid.frame.rotation.to_matrix();
@@ -46,37 +44,29 @@ impl<L: Lanes> Obstacles<L> {
             all: obstacles.iter().map(fix).collect(),
             watched: Bounds::zeroed(),
             near: Vec::with_capacity(expected),
-            faces: Vec::with_capacity(expected * slots),
         }
     }
 
-    /// Queues the boxes that are near an edge, and notes the bodies that are over a face.
+    /// Queues the boxes that are near an edge, and hands the bodies that are over a face to `planes`.
     #[inline(always)]
-    pub fn collide_edges(
+    pub fn collide(
         &mut self,
         columns: &Columns<L>,
+        planes: &mut Planes<L>,
         queue: &mut Queue<L>,
         contacts: &mut Contacts<L>,
     ) {
         self.watch(columns);
-        self.faces.clear();
         for index in 0..self.near.len() {
             let mut obstacle = self.near[index];
             obstacle.cuboid.frame.position -= columns.root.origin;
             obstacle.exists &= columns.root.is_live;
             for slot in 0..columns.links.len() {
-                let at_edge = self.sort_body(columns, slot, &obstacle);
+                let at_edge = Self::sort_body(columns, slot, &obstacle, planes);
                 if at_edge.any() {
                     queue_boxes(columns, slot, &obstacle, at_edge, queue, contacts);
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    pub fn collide_faces(&self, columns: &Columns<L>, contacts: &mut Contacts<L>) {
-        for (slot, plane, mask) in &self.faces {
-            plane.collide(columns, *slot, *mask, contacts);
         }
     }
 
@@ -133,7 +123,12 @@ impl<L: Lanes> Obstacles<L> {
 
     /// Notes the lanes whose body is over one face, and gives those in which it is near an edge.
     #[inline(always)]
-    fn sort_body(&mut self, columns: &Columns<L>, slot: usize, obstacle: &Fixed<L>) -> Mask<L> {
+    fn sort_body(
+        columns: &Columns<L>,
+        slot: usize,
+        obstacle: &Fixed<L>,
+        planes: &mut Planes<L>,
+    ) -> Mask<L> {
         let (radius, Cuboid { frame, half }) = (columns.links[slot].radius, &obstacle.cuboid);
         let centre = obstacle.axes.to_local(columns.placed[slot].sphere_centre - frame.position);
         let outside = centre.magnitudes() - *half;
@@ -145,11 +140,8 @@ impl<L: Lanes> Obstacles<L> {
             let axis = outside.largest_axis();
             let normal =
                 obstacle.axes * Vec3::select(axis.dot(centre).below(L::zero()), -axis, axis);
-            self.faces.push((
-                slot,
-                Plane { normal, height: -(normal.dot(frame.position) + axis.dot(*half)) },
-                over_face,
-            ));
+            let height = -(normal.dot(frame.position) + axis.dot(*half));
+            planes.meet(columns, slot, &Plane { normal, height }, over_face);
         }
         is_near & !over_face
     }

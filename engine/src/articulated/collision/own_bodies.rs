@@ -14,6 +14,8 @@ use bytemuck::Zeroable;
 
 /// Taken off every gap, to cover rounding, in m.
 const SLACK: f32 = 1e-5;
+/// How many neighbouring slots share a bounding box, by which distant bodies pass over them all.
+const GROUP: usize = 8;
 
 lane_struct! {
     /// A body's sphere as the root last saw it.
@@ -35,6 +37,8 @@ pub(super) struct OwnBodies<L: Lanes> {
     dues: Vec<L>,
     /// By lane and slot.
     solids: Vec<Vec<Solid<L>>>,
+    /// Scratch: the lowest and highest corner of the box around each group's spheres.
+    groups: Vec<[Vec3<L>; 2]>,
     /// Scratch: the slots that are due, and the lanes in which they are.
     due_now: Vec<(u8, u8, u16)>,
     /// Scratch: boxes of two bodies that may overlap.
@@ -62,6 +66,7 @@ impl<L: Lanes> OwnBodies<L> {
             due_now: vec![(0, 0, 0); dues.len()],
             dues,
             solids,
+            groups: vec![Zeroable::zeroed(); distant_groups(slots - 1)],
             suspects: Vec::with_capacity(64),
         }
     }
@@ -74,6 +79,7 @@ impl<L: Lanes> OwnBodies<L> {
         contacts: &mut Contacts<L>,
     ) {
         self.read_odometers(columns);
+        self.bound_groups();
         for index in 0..self.find_due(columns) {
             let (a, b, lanes) = self.due_now[index];
             let (a, b) = (usize::from(a), usize::from(b));
@@ -103,7 +109,7 @@ impl<L: Lanes> OwnBodies<L> {
             let (last, radius) = (&mut self.odometers[slot], columns.links[slot].radius);
             let (vector, scalar) =
                 (rotation.vector - last.rotation.vector, rotation.scalar - last.rotation.scalar);
-            let turned = (vector.dot(vector) + scalar * scalar).sqrt() * radius;
+            let turned = scalar.mul_add(scalar, vector.dot(vector)).sqrt() * radius;
             let moved = (centre - last.centre).length() + turned + turned;
             // Growing by two units in the last place, the reading is never rounded down.
             *last = Odometer {
@@ -115,20 +121,43 @@ impl<L: Lanes> OwnBodies<L> {
         }
     }
 
+    #[inline(always)]
+    fn bound_groups(&mut self) {
+        let far = L::splat(f32::INFINITY);
+        for (bounds, group) in self.groups.iter_mut().zip(self.odometers.chunks(GROUP)) {
+            *bounds = [Vec3::new(far, far, far), -Vec3::new(far, far, far)];
+            for &Odometer { centre, radius, .. } in group {
+                let half = Vec3::new(radius, radius, radius);
+                *bounds = [(centre - half).lesser(bounds[0]), (centre + half).greater(bounds[1])];
+            }
+        }
+    }
+
     /// Fills the front of `due_now`, and gives how much of it.
     #[inline(always)]
     fn find_due(&mut self, columns: &Columns<L>) -> usize {
         let (mut count, live) = (0, columns.root.is_live.to_bits());
-        for (b, &second) in self.odometers.iter().enumerate().skip(1) {
-            for (a, (first, &due)) in
-                self.odometers[..b].iter().zip(&self.dues[b * (b - 1) / 2..]).enumerate()
-            {
-                let (offset, reach) = (second.centre - first.centre, second.radius + first.radius);
-                let is_due = offset.dot(offset).below(reach * reach)
-                    & (second.reading + first.reading).at_least(due);
-                let lanes = is_due.to_bits() & live;
-                self.due_now[count] = (a as u8, b as u8, lanes as u16);
-                count += usize::from(lanes != 0);
+        let (odometers, due_now) = (&self.odometers[..], &mut self.due_now[..]);
+        for (b, &second) in odometers.iter().enumerate().skip(1) {
+            let (dues, groups) =
+                (&self.dues[b * (b - 1) / 2..][..b], &self.groups[..distant_groups(b)]);
+            for group in 0..groups.len() + 1 {
+                let mut slots = group * GROUP..b;
+                if let Some(&[low, high]) = groups.get(group) {
+                    let outside = (low - second.centre).greater(second.centre - high).largest();
+                    let is_near = outside.below(second.radius + SLACK).to_bits() & live != 0;
+                    slots.end = slots.start + if is_near { GROUP } else { 0 };
+                }
+                for a in slots {
+                    let first = &odometers[a];
+                    let (offset, reach) =
+                        (second.centre - first.centre, second.radius + first.radius);
+                    let is_due = offset.dot(offset).below(reach * reach)
+                        & (second.reading + first.reading).at_least(dues[a]);
+                    let lanes = is_due.to_bits() & live;
+                    due_now[count] = (a as u8, b as u8, lanes as u16);
+                    count += usize::from(lanes != 0);
+                }
             }
         }
         count
@@ -152,6 +181,12 @@ impl<L: Lanes> OwnBodies<L> {
             }
         }
     }
+}
+
+/// How many groups lie well before `slot`. Later ones are nearly always near it.
+#[inline(always)]
+fn distant_groups(slot: usize) -> usize {
+    (slot / GROUP).saturating_sub(1)
 }
 
 #[inline(always)]

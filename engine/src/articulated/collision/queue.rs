@@ -92,7 +92,7 @@ impl<L: Lanes> Queue<L> {
                 .set_lanes()
                 .take_while(|&index| index < count)
             {
-                contacts.add_from(self.owners[index], &contact, index);
+                contacts.push(self.owners[index], &read_lane::<L, _, _>(&contact, index));
             }
         });
     }

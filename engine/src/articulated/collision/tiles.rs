@@ -7,6 +7,7 @@
 use super::box_pair::{BoxPair, LEAST_DEPTH};
 use crate::articulated::components::Collider;
 use crate::lanes::{Lanes, Mat3, Vec3, lane_struct, splat};
+use std::hint::select_unpredictable;
 
 lane_struct! {
     struct Bounds<L> { centre: Vec3<L>, half: Vec3<L> }
@@ -53,9 +54,15 @@ impl<L: Lanes> Tiles<L> {
     #[inline(always)]
     pub fn gap(&self, other: &Self, relative: &Relative<L>, suspects: &mut Vec<[u32; 2]>) -> f32 {
         let mut least = L::splat(f32::INFINITY);
-        for (column, b) in other.bounds[other.rows..].iter().enumerate() {
-            let centre = relative.origin + relative.axes * b.centre;
-            for (row, a) in self.bounds[..self.rows].iter().enumerate() {
+        let (rows, columns) = self.bounds.split_at(self.rows);
+        let (other_rows, other_columns) = other.bounds.split_at(other.rows);
+        // Either body can give the rows, and one way often takes fewer tiles.
+        let is_swapped = columns.len() * other_rows.len() < rows.len() * other_columns.len();
+        let (own, others) =
+            select_unpredictable(is_swapped, (columns, other_rows), (rows, other_columns));
+        for (j, b) in others.iter().enumerate() {
+            let centre = relative.origin.add_product(&relative.axes, b.centre);
+            for (i, a) in own.iter().enumerate() {
                 let gap = BoxPair {
                     half_a: a.half,
                     half_b: b.half,
@@ -66,14 +73,23 @@ impl<L: Lanes> Tiles<L> {
                 least = gap.lesser(least);
                 // Half the least depth, so that rounding cannot hide what the exact test would find.
                 for lane in gap.below(L::splat(-LEAST_DEPTH / 2.0)).set_lanes() {
-                    let pair = [
-                        row * Self::ROWS + lane / Self::COLUMNS,
-                        column * Self::COLUMNS + lane % Self::COLUMNS,
-                    ];
-                    suspects.push(pair.map(|index| index as u32));
+                    let in_row = |row| (row * Self::ROWS + lane / Self::COLUMNS) as u32;
+                    let in_column = |column| (column * Self::COLUMNS + lane % Self::COLUMNS) as u32;
+                    suspects.push(match is_swapped {
+                        false => [in_row(i), in_column(j)],
+                        true => [in_column(i), in_row(j)],
+                    });
                 }
             }
         }
-        least.lanes().iter().fold(f32::INFINITY, |least, &gap| gap.lesser(least))
+        // Folding in halves makes a shorter chain than going from lane to lane.
+        let (lanes, mut width) = (least.lanes_mut(), L::WIDTH);
+        while width > 1 {
+            width /= 2;
+            for lane in 0..width {
+                lanes[lane] = lanes[lane].lesser(lanes[lane + width]);
+            }
+        }
+        lanes[0]
     }
 }

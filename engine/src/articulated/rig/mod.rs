@@ -18,7 +18,7 @@ use limits::Limits;
 
 /// The armature ε of a motor, in kg m². It is far above a limb's own inertia, so that the free
 /// motion already follows the motors and few sweeps are needed.
-const ARMATURE: f32 = 2e-4;
+pub(super) const ARMATURE: f32 = 2e-4;
 /// Added to a bounding sphere, to cover rounding, in m.
 const SPHERE_SLACK: f64 = 1e-5;
 

@@ -3,14 +3,15 @@
 //! Below its limit, a contact creeps at (slip / h) times its friction impulse. The limit is μ times
 //! the first phase's normal impulse, on each tangent alone (a box) or on both together (a cone).
 
-use super::normals::{self, NormalRows};
-use super::rows::{RowPair, Rows, Speeds};
+use super::normals::NormalRows;
+use super::paths::Paths;
+use super::rows::{Constraint, RowPair, Rows, Speeds};
 use crate::articulated::FrictionModel;
 use crate::articulated::collision::{Contact, Contacts};
 use crate::articulated::components::Columns;
 use crate::articulated::spatial::Spatial;
 use crate::articulated::step::Constants;
-use crate::lanes::{Lanes, Vec3, lane_struct};
+use crate::lanes::{Lanes, SetBits64, Vec3, lane_struct, read_lane};
 use bytemuck::Zeroable;
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -45,29 +46,53 @@ impl<L: Lanes> FrictionRows<L> {
     pub fn build(
         &mut self,
         columns: &Columns<L>,
+        paths: &Paths,
         contacts: &Contacts<L>,
         normals: &NormalRows<L>,
         constants: &Constants,
     ) {
         self.loaded.clear();
-        for (contact, &impulse) in contacts.slots().iter().zip(normals.impulses()) {
-            let limit = impulse * constants.friction;
-            self.loaded.add(limit.above(L::zero()), &Contact { depth: limit, ..*contact });
+        // One loop over the bits of many slots is easier to predict than a loop for each.
+        let per_word = u64::BITS as usize / L::WIDTH;
+        for (contacts, normals) in
+            contacts.slots().chunks(per_word).zip(normals.all().chunks(per_word))
+        {
+            let mut loaded = 0;
+            for (slot, normal) in normals.iter().enumerate() {
+                let is_loaded = (normal.impulse * constants.friction).above(L::zero());
+                loaded |= u64::from(is_loaded.to_bits()) << (slot * L::WIDTH);
+            }
+            for bit in SetBits64(loaded) {
+                let (slot, lane) = (bit / L::WIDTH, bit % L::WIDTH);
+                let limit = normals[slot].impulse.lane(lane) * constants.friction;
+                let contact = read_lane::<L, _, _>(&contacts[slot], lane);
+                self.loaded.push(lane, &Contact { depth: limit, ..contact });
+            }
         }
 
         self.rows.clear();
         self.tangents.clear();
         for contact in self.loaded.slots() {
-            normals::lay_out(&mut self.rows, columns.pivots, [contact; 2]);
+            self.rows.lay_out(paths.to_contact(contact));
             let [first, second] = tangents(contact.normal);
             let directions = [first.only(contact.exists()), second.only(contact.exists())];
             self.tangents.push(Tangents { limit: contact.depth, directions, ..Zeroable::zeroed() });
         }
         for (index, (contact, tangents)) in
-            self.loaded.slots().iter().zip(&mut self.tangents).enumerate()
+            self.loaded.slots().iter().zip(&self.tangents).enumerate()
         {
-            let rows =
-                normals::fill(&mut self.rows, index, columns, [contact; 2], tangents.directions);
+            self.rows.fill_for_contacts(
+                index,
+                columns.pivots,
+                paths,
+                [contact; 2],
+                tangents.directions.each_ref(),
+            );
+        }
+        self.rows.finish(&columns.root.factor);
+        for ((contact, tangents), rows) in
+            self.loaded.slots().iter().zip(&mut self.tangents).zip(self.rows.pairs())
+        {
             let [first, second] = step_sizes(rows, constants);
             tangents.steps = [contact.exists().keep(first), contact.exists().keep(second)];
         }
@@ -75,21 +100,7 @@ impl<L: Lanes> FrictionRows<L> {
 
     #[inline(always)]
     pub fn sweep(&mut self, speeds: &mut Speeds<L>, constants: &Constants) {
-        self.rows.sweep(
-            &mut self.tangents,
-            speeds,
-            #[inline(always)]
-            |rows, tangents, speeds| {
-                let old = tangents.impulses;
-                let errors =
-                    [speeds[0] + old[0] * constants.slip, speeds[1] + old[1] * constants.slip];
-                tangents.impulses = match constants.friction_model {
-                    FrictionModel::Cone => tangents.on_cone(rows, errors, constants),
-                    FrictionModel::Box => tangents.in_box(rows, errors),
-                };
-                [tangents.impulses[0] - old[0], tangents.impulses[1] - old[1]]
-            },
-        );
+        self.rows.sweep(&mut self.tangents, speeds, constants);
     }
 
     #[inline(always)]
@@ -99,9 +110,28 @@ impl<L: Lanes> FrictionRows<L> {
             self.loaded.slots().iter().zip(&self.tangents)
         {
             sum = sum
-                + contact.terrain_wrench(directions[0] * impulses[0] + directions[1] * impulses[1]);
+                + contact.terrain_wrench(
+                    (directions[0] * impulses[0]).add_scaled(directions[1], impulses[1]),
+                );
         }
         sum
+    }
+}
+
+impl<L: Lanes> Constraint<L> for Tangents<L> {
+    #[inline(always)]
+    fn targets(&self, constants: &Constants) -> [L; 2] {
+        [self.impulses[0] * -constants.slip, self.impulses[1] * -constants.slip]
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], constants: &Constants) -> [L; 2] {
+        let old = self.impulses;
+        self.impulses = match constants.friction_model {
+            FrictionModel::Cone => self.on_cone(rows, errors, constants),
+            FrictionModel::Box => self.in_box(rows, errors),
+        };
+        [self.impulses[0] - old[0], self.impulses[1] - old[1]]
     }
 }
 
@@ -119,15 +149,17 @@ impl<L: Lanes> Tangents<L> {
     #[inline(always)]
     fn on_cone(&self, rows: &RowPair<L>, errors: [L; 2], constants: &Constants) -> [L; 2] {
         let ([x, y], [step, per_determinant]) = (self.impulses, self.steps);
-        let [xx, yy] = [rows.mobility[0] + constants.slip, rows.mobility[1] + constants.slip];
-        let stuck_x = x - (yy * errors[0] - rows.coupling * errors[1]) * per_determinant;
-        let stuck_y = y - (xx * errors[1] - rows.coupling * errors[0]) * per_determinant;
-        let sticks = (stuck_x * stuck_x + stuck_y * stuck_y).at_most(self.limit * self.limit);
+        let (slid_x, slid_y) = (errors[0].mul_add(-step, x), errors[1].mul_add(-step, y));
+        // The root and the quotient do not wait for each other. At 0 they give NaN, and `lesser` 1.
+        let square = slid_x.mul_add(slid_x, slid_y * slid_y);
+        let (length, share) = (square.sqrt(), self.limit / square);
 
-        let (x, y) = (x - errors[0] * step, y - errors[1] * step);
-        // 0 / 0 gives NaN, for which `lesser` gives 1.
-        let scale = (self.limit / (x * x + y * y).sqrt()).lesser(L::splat(1.0));
-        [sticks.select(stuck_x, x * scale), sticks.select(stuck_y, y * scale)]
+        let [xx, yy] = [rows.mobility[0] + constants.slip, rows.mobility[1] + constants.slip];
+        let stuck_x = rows.coupling.mul_sub(errors[1], yy * errors[0]).mul_add(per_determinant, x);
+        let stuck_y = rows.coupling.mul_sub(errors[0], xx * errors[1]).mul_add(per_determinant, y);
+        let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).at_most(self.limit * self.limit);
+        let scale = (length * share).lesser(L::splat(1.0));
+        [sticks.select(stuck_x, slid_x * scale), sticks.select(stuck_y, slid_y * scale)]
     }
 }
 

@@ -8,13 +8,15 @@
 //! **Limit.** Past a limit by an angle θ, a body has sunk r θ into its parent at the lever arm r.
 //! The row is that contact's normal row (see `normals`) divided by r.
 
-use super::rows::{RowPair, Rows, Speeds};
-use crate::articulated::components::{Columns, Hinge, Pivot, Turn};
+use super::paths::{Paths, Slots};
+use super::rows::{Constraint, RowPair, Rows, Speeds};
+use crate::articulated::components::{Columns, Hinge, Turn};
 use crate::articulated::step::Constants;
 use crate::lanes::{Lanes, lane_struct};
 use bytemuck::Zeroable;
 
 lane_struct! {
+    /// `step` is the impulse that undoes an error of 1 rad/s, and so negative.
     struct MotorRow<L> { target: L, armature: L, max_impulse: L, step: L, impulse: L }
 }
 
@@ -30,89 +32,158 @@ struct Joint<L: Lanes> {
     is_at_limit: bool,
 }
 
-/// Pair `k` is the hinges of slots 2k + 1 and 2k + 2.
+/// The hinges of slots `first` and `first + 1`, which share a pair of rows.
+struct Neighbours {
+    first: usize,
+    /// The hinges that carry their bodies.
+    hinges: Slots,
+    /// The same without these two.
+    inner: Slots,
+    has_motor: bool,
+}
+
+/// Neighbours that swing freely in every lane have no rows.
 pub(super) struct JointRows<L: Lanes> {
+    neighbours: Vec<Neighbours>,
+    /// For each pair of rows, which of the neighbours it is for.
+    constrained: Vec<usize>,
     rows: Rows<L>,
+    /// For each pair of rows, and then some to spare.
     joints: Vec<[Joint<L>; 2]>,
 }
 
 impl<L: Lanes> JointRows<L> {
-    pub fn new(pivots: &[Pivot<L>]) -> Self {
-        let mut rows = Rows::with_capacity(pivots.len() / 2, pivots.len());
-        for pair in pivots[1..].chunks(2) {
-            let slots = [pair[0].carries[0], pair[pair.len() - 1].carries[0]];
-            rows.lay_out(pivots, |pivot| pivot.carries(slots[0]) | pivot.carries(slots[1]));
-        }
+    pub fn new(hinges: &[Hinge<L>], paths: &Paths) -> Self {
+        let from = |first: usize| {
+            let second = (first + 1).min(hinges.len() - 1);
+            let has_motor = hinges[first..=second].iter().any(|it| it.has_motor().any());
+            let hinges = paths.to(L::splat(first as f32)) | paths.to(L::splat(second as f32));
+            Neighbours { first, hinges, inner: hinges.without(first).without(second), has_motor }
+        };
+        let pairs = hinges.len() / 2;
         let idle =
             Joint { motor: MotorRow::zeroed(), limit: LimitRow::zeroed(), is_at_limit: false };
-        Self { rows, joints: vec![[idle.clone(), idle]; pivots.len() / 2] }
+        Self {
+            neighbours: (1..hinges.len()).step_by(2).map(from).collect(),
+            constrained: Vec::with_capacity(pairs),
+            rows: Rows::with_capacity(pairs, hinges.len()),
+            joints: vec![[idle.clone(), idle]; pairs],
+        }
     }
 
     #[inline(always)]
     pub fn build(&mut self, columns: &Columns<L>, targets: &[L], constants: &Constants) {
-        for (index, joints) in self.joints.iter_mut().enumerate() {
-            let first = 2 * index + 1;
-            let mobilities = self.rows.fill_for_hinges(index, columns, first).mobility;
-            for ((slot, joint), mobility) in
-                (first..columns.hinges.len()).zip(joints).zip(mobilities)
-            {
-                let (hinge, turn) = (&columns.hinges[slot], &columns.turns[slot]);
-                joint.motor = MotorRow {
-                    target: targets[slot],
-                    armature: hinge.armature,
-                    max_impulse: hinge.max_torque * constants.time_step,
-                    step: mobility.inverse(),
-                    impulse: turn.impulse,
-                };
-                joint.is_at_limit =
-                    (turn.angle.below(hinge.limits[0]) | turn.angle.above(hinge.limits[1])).any();
-                if joint.is_at_limit {
-                    joint.limit = LimitRow::new(hinge, turn, mobility, constants);
-                }
+        self.rows.clear();
+        self.constrained.clear();
+        for (index, &Neighbours { first, hinges, has_motor, .. }) in
+            self.neighbours.iter().enumerate()
+        {
+            let second = (first + 1).min(columns.hinges.len() - 1);
+            if has_motor || is_at_limit(columns, first) || is_at_limit(columns, second) {
+                self.rows.lay_out(hinges);
+                self.constrained.push(index);
+            }
+        }
+        for (pair, &index) in self.constrained.iter().enumerate() {
+            let Neighbours { first, inner, .. } = &self.neighbours[index];
+            self.rows.fill_for_hinges(pair, columns.pivots, *first, inner);
+        }
+        self.rows.finish(&columns.root.factor);
+        for ((joints, rows), &index) in
+            self.joints.iter_mut().zip(self.rows.pairs()).zip(&self.constrained)
+        {
+            let first = self.neighbours[index].first;
+            for (slot, (joint, &mobility)) in (first..).zip(joints.iter_mut().zip(&rows.mobility)) {
+                joint.aim(columns, slot, targets, mobility, constants);
             }
         }
     }
 
     #[inline(always)]
-    pub fn sweep(&mut self, speeds: &mut Speeds<L>) {
-        self.rows.sweep(
-            &mut self.joints,
-            speeds,
-            #[inline(always)]
-            |rows: &RowPair<L>, joints, speeds| {
-                let first = joints[0].relax(speeds[0], rows.mobility[0]);
-                [first, joints[1].relax(speeds[1] + rows.coupling * first, rows.mobility[1])]
-            },
-        );
+    pub fn sweep(&mut self, speeds: &mut Speeds<L>, constants: &Constants) {
+        self.rows.sweep(&mut self.joints, speeds, constants);
     }
 
     #[inline(always)]
     pub fn store_impulses(&self, columns: &mut Columns<L>) {
-        for (turn, joint) in columns.turns[1..].iter_mut().zip(self.joints.as_flattened()) {
-            turn.impulse = joint.motor.impulse;
+        for (joints, &index) in self.joints.iter().zip(&self.constrained) {
+            for (turn, joint) in
+                columns.turns[self.neighbours[index].first..].iter_mut().zip(joints)
+            {
+                turn.impulse = joint.motor.impulse;
+            }
         }
     }
 }
 
-impl<L: Lanes> Joint<L> {
-    /// Gives the change in the hinge's impulse.
+/// Whether it is so in any lane.
+#[inline(always)]
+fn is_at_limit<L: Lanes>(columns: &Columns<L>, slot: usize) -> bool {
+    let ([least, most], angle) = (columns.hinges[slot].limits, columns.turns[slot].angle);
+    (angle.below(least) | angle.above(most)).any()
+}
+
+impl<L: Lanes> Constraint<L> for [Joint<L>; 2] {
     #[inline(always)]
-    fn relax(&mut self, speed: L, mobility: L) -> L {
+    fn targets(&self, _: &Constants) -> [L; 2] {
+        [self[0].motor.target, self[1].motor.target]
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
+        let first = self[0].relax(errors[0], rows.mobility[0]);
+        [first, self[1].relax(rows.coupling.mul_add(first, errors[1]), rows.mobility[1])]
+    }
+}
+
+impl<L: Lanes> Joint<L> {
+    /// Makes it that of the hinge in `slot`, or idle if the pack has no such slot.
+    #[inline(always)]
+    fn aim(
+        &mut self,
+        columns: &Columns<L>,
+        slot: usize,
+        targets: &[L],
+        mobility: L,
+        constants: &Constants,
+    ) {
+        let Some(hinge) = columns.hinges.get(slot) else {
+            (self.motor, self.is_at_limit) = (MotorRow::zeroed(), false);
+            return;
+        };
+        let turn = &columns.turns[slot];
+        self.motor = MotorRow {
+            target: targets[slot],
+            armature: hinge.armature,
+            max_impulse: hinge.max_torque * constants.time_step,
+            step: L::splat(-1.0) / mobility,
+            impulse: turn.impulse,
+        };
+        self.is_at_limit = is_at_limit(columns, slot);
+        if self.is_at_limit {
+            self.limit = LimitRow::new(hinge, turn, mobility, constants);
+        }
+    }
+
+    /// Takes how far the speed is above the motor's target, and gives the change in the impulse.
+    #[inline(always)]
+    fn relax(&mut self, error: L, mobility: L) -> L {
         let Self { motor, limit, .. } = self;
-        let error = motor.target - speed;
-        let real = motor.impulse + motor.armature * error;
-        let change =
-            (error * motor.step).within(-motor.max_impulse - real, motor.max_impulse - real);
+        let least = motor.armature.mul_sub(error, motor.max_impulse + motor.impulse);
+        let most = motor.armature.mul_add(error, motor.max_impulse - motor.impulse);
+        let change = (error * motor.step).within(least, most);
         motor.impulse += change;
         if !self.is_at_limit {
             return change;
         }
 
-        let parting = (speed + mobility * change) * limit.direction;
-        let wanted = (limit.target - limit.compliance * limit.impulse - parting) * limit.step;
+        let speed = mobility.mul_add(change, error + motor.target);
+        let wanted = speed
+            .mul_add(-limit.direction, limit.impulse.mul_add(-limit.compliance, limit.target))
+            * limit.step;
         let push = wanted.greater(-limit.impulse);
         limit.impulse += push;
-        change + push * limit.direction
+        push.mul_add(limit.direction, change)
     }
 }
 

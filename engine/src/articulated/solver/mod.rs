@@ -6,34 +6,40 @@
 //! so a robot's result does not depend on its lane-mates.
 
 mod friction;
+mod impulses;
 mod joints;
 mod normals;
+mod paths;
 mod rows;
 
 pub(super) use rows::Speeds;
 
 use super::collision::Contacts;
-use super::components::{Columns, Pivot};
+use super::components::{Columns, Hinge, Pivot};
 use super::spatial::Spatial;
 use super::step::Constants;
 use crate::lanes::Lanes;
 use friction::FrictionRows;
 use joints::JointRows;
 use normals::NormalRows;
+use paths::Paths;
 
 /// The rows of one step. They are scratch: nothing in them carries over to the next.
 pub(super) struct Solver<L: Lanes> {
     pub speeds: Speeds<L>,
+    paths: Paths,
     joints: JointRows<L>,
     normals: NormalRows<L>,
     friction: FrictionRows<L>,
 }
 
 impl<L: Lanes> Solver<L> {
-    pub fn new(pivots: &[Pivot<L>], expected_contacts: usize) -> Self {
+    pub fn new(hinges: &[Hinge<L>], pivots: &[Pivot<L>], expected_contacts: usize) -> Self {
+        let paths = Paths::new(pivots);
         Self {
             speeds: Speeds::new(),
-            joints: JointRows::new(pivots),
+            joints: JointRows::new(hinges, &paths),
+            paths,
             normals: NormalRows::new(pivots.len(), expected_contacts),
             friction: FrictionRows::new(pivots.len(), expected_contacts),
         }
@@ -49,16 +55,16 @@ impl<L: Lanes> Solver<L> {
         targets: &[L],
         constants: &Constants,
     ) -> Spatial<L> {
-        let Self { speeds, joints, normals, friction } = self;
+        let Self { speeds, paths, joints, normals, friction } = self;
         system!(joints.build(columns, targets, constants));
-        system!(normals.build(columns, contacts, constants));
+        system!(normals.build(columns, paths, contacts, constants));
         system!(for _ in 0..constants.normal_sweeps {
-            joints.sweep(speeds);
+            joints.sweep(speeds, constants);
             normals.sweep(speeds, constants);
         });
-        system!(friction.build(columns, contacts, normals, constants));
+        system!(friction.build(columns, paths, contacts, normals, constants));
         system!(for _ in 0..constants.friction_sweeps {
-            joints.sweep(speeds);
+            joints.sweep(speeds, constants);
             normals.sweep(speeds, constants);
             friction.sweep(speeds, constants);
         });

@@ -4,16 +4,18 @@
 //! (recovery / h) d - (compliance / h) λ, as in ODE. That is a spring with a damper. Impulses start
 //! from zero in every step: contacts here chatter, and a warm start shortens gaits.
 
-use super::rows::{Push, RowPair, Rows, Speeds};
+use super::paths::Paths;
+use super::rows::{Constraint, RowPair, Rows, Speeds};
 use crate::articulated::collision::{Contact, Contacts};
-use crate::articulated::components::{Columns, Pivot};
+use crate::articulated::components::Columns;
 use crate::articulated::spatial::Spatial;
 use crate::articulated::step::Constants;
-use crate::lanes::{Lanes, Vec3, lane_struct};
+use crate::lanes::{Lanes, lane_struct};
 use bytemuck::Zeroable;
 
 lane_struct! {
-    struct Normal<L> { target: L, step: L, impulse: L }
+    /// `step` is the impulse that undoes an error of 1 m/s, and so negative.
+    pub(super) struct Normal<L> { target: L, step: L, pub impulse: L }
 }
 
 /// Pair `k` is contact slots 2k and 2k + 1.
@@ -29,20 +31,29 @@ impl<L: Lanes> NormalRows<L> {
     }
 
     #[inline(always)]
-    pub fn build(&mut self, columns: &Columns<L>, contacts: &Contacts<L>, constants: &Constants) {
+    pub fn build(
+        &mut self,
+        columns: &Columns<L>,
+        paths: &Paths,
+        contacts: &Contacts<L>,
+        constants: &Constants,
+    ) {
         self.rows.clear();
         self.normals.clear();
         for [first, second] in contacts.pairs() {
-            lay_out(&mut self.rows, columns.pivots, [first, second]);
+            self.rows.lay_out(paths.to_contact(first) | paths.to_contact(second));
         }
         for (index, [first, second]) in contacts.pairs().iter().enumerate() {
-            let rows = fill(
-                &mut self.rows,
+            self.rows.fill_for_contacts(
                 index,
-                columns,
+                columns.pivots,
+                paths,
                 [first, second],
-                [first.normal, second.normal],
+                [&first.normal, &second.normal],
             );
+        }
+        self.rows.finish(&columns.root.factor);
+        for ([first, second], rows) in contacts.pairs().iter().zip(self.rows.pairs()) {
             self.normals.push([
                 Normal::new(first, rows.mobility[0], constants),
                 Normal::new(second, rows.mobility[1], constants),
@@ -52,28 +63,20 @@ impl<L: Lanes> NormalRows<L> {
 
     #[inline(always)]
     pub fn sweep(&mut self, speeds: &mut Speeds<L>, constants: &Constants) {
-        self.rows.sweep(
-            &mut self.normals,
-            speeds,
-            #[inline(always)]
-            |rows, normals, speeds| {
-                let first = normals[0].relax(speeds[0], constants);
-                [first, normals[1].relax(speeds[1] + rows.coupling * first, constants)]
-            },
-        );
+        self.rows.sweep(&mut self.normals, speeds, constants);
     }
 
-    /// The impulse on each slot of the contacts.
+    /// One for each slot of the contacts.
     #[inline(always)]
-    pub fn impulses(&self) -> impl Iterator<Item = &L> {
-        self.normals.as_flattened().iter().map(|normal| &normal.impulse)
+    pub fn all(&self) -> &[Normal<L>] {
+        self.normals.as_flattened()
     }
 
     #[inline(always)]
     pub fn terrain_impulse(&self, contacts: &Contacts<L>) -> Spatial<L> {
         let mut sum = Spatial::zeroed();
-        for (contact, &impulse) in contacts.slots().iter().zip(self.impulses()) {
-            sum = sum + contact.terrain_wrench(contact.normal * impulse);
+        for (contact, normal) in contacts.slots().iter().zip(self.all()) {
+            sum = sum + contact.terrain_wrench(contact.normal * normal.impulse);
         }
         sum
     }
@@ -82,64 +85,33 @@ impl<L: Lanes> NormalRows<L> {
 impl<L: Lanes> Normal<L> {
     #[inline(always)]
     fn new(contact: &Contact<L>, mobility: L, constants: &Constants) -> Self {
-        let step = contact.exists().keep((mobility + constants.compliance).inverse());
+        let step = contact.exists().keep(L::splat(-1.0) / (mobility + constants.compliance));
         Self { target: contact.depth * constants.recovery_rate, step, impulse: L::zero() }
     }
 
-    /// Gives the change in the impulse.
+    /// Gives the change in the impulse, from the one that it `wants`.
     #[inline(always)]
-    fn relax(&mut self, speed: L, constants: &Constants) -> L {
-        let wanted = (self.target - self.impulse * constants.compliance - speed) * self.step;
-        let change = wanted.greater(-self.impulse);
+    fn push(&mut self, wants: L) -> L {
+        let change = wants.greater(-self.impulse);
         self.impulse += change;
         change
     }
 }
 
-/// Makes room for a row at each of two contacts.
-#[inline(always)]
-pub(super) fn lay_out<L: Lanes>(
-    rows: &mut Rows<L>,
-    pivots: &[Pivot<L>],
-    [first, second]: [&Contact<L>; 2],
-) {
-    let is_internal = (first.is_internal() | second.is_internal()).any();
-    rows.lay_out(
-        pivots,
-        #[inline(always)]
-        |pivot| {
-            let carries = pivot.carries(first.body) | pivot.carries(second.body);
-            if is_internal {
-                carries | pivot.carries(first.other) | pivot.carries(second.other)
-            } else {
-                carries
-            }
-        },
-    );
-}
-
-/// Fills in the rows of a unit impulse along each of two `directions`, at each of two contacts.
-#[inline(always)]
-pub(super) fn fill<'a, L: Lanes>(
-    rows: &'a mut Rows<L>,
-    index: usize,
-    columns: &Columns<L>,
-    [first, second]: [&Contact<L>; 2],
-    directions: [Vec3<L>; 2],
-) -> &'a RowPair<L> {
-    let wrenches = [
-        Spatial::force_at(first.point, directions[0]),
-        Spatial::force_at(second.point, directions[1]),
-    ];
-    let push = Push { wrenches, bodies: [first.body, second.body] };
-    let is_internal = [first.is_internal(), second.is_internal()];
-    if !(is_internal[0] | is_internal[1]).any() {
-        return rows.fill(index, columns, push, None);
+impl<L: Lanes> Constraint<L> for [Normal<L>; 2] {
+    #[inline(always)]
+    fn targets(&self, constants: &Constants) -> [L; 2] {
+        let ([first, second], give) = (self, L::splat(-constants.compliance));
+        [first.impulse.mul_add(give, first.target), second.impulse.mul_add(give, second.target)]
     }
-    let minus_one = L::splat(-1.0);
-    let wrenches = [
-        wrenches[0] * is_internal[0].keep(minus_one),
-        wrenches[1] * is_internal[1].keep(minus_one),
-    ];
-    rows.fill(index, columns, push, Some(Push { wrenches, bodies: [first.other, second.other] }))
+
+    #[inline(always)]
+    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
+        let [first, second] = self;
+        let change = first.push(errors[0] * first.step);
+        [
+            change,
+            second.push((rows.coupling * second.step).mul_add(change, errors[1] * second.step)),
+        ]
+    }
 }
