@@ -66,7 +66,7 @@ fn rows_that_a_spreadsheet_saved_give_what_it_shows() {
     for text in variants {
         assert_eq!(read("obstacles", &text), read("obstacles", rows), "{text:?}");
     }
-    assert_eq!(read("starts", "x;y;azimuth\n0,5;1,5;22,5"), read("starts", "0.5 1.5 22.5"));
+    assert_eq!(read("starts", "azimuth;x;y\n22,5;0,5;1,5"), read("starts", "0.5 1.5 22.5"));
 }
 
 #[test]
@@ -102,7 +102,11 @@ fn faulty_rows_get_their_line_and_cause() {
         ("lights", "x y z intensity\n0 1 2", ":2: this row has 3 numbers, and the header 4"),
         ("lights", "1,5, 0, 0", "a point before decimals"),
         ("lights", "0,5;0;1;1.000", "in a file with decimal commas"),
-        ("starts", "y x azimuth\n0 1 0", ":1: this is a title, or a header with other columns"),
+        (
+            "starts",
+            "x_mm y_mm azimuth\n0 1 0",
+            ":1: this is a title, or a header with other columns",
+        ),
         ("starts", "0.3 0.3 0.1 0.1 0.05 0", ":1: a start has 6 numbers"),
         ("lights", "0 0 1 -1", ":1: a light's intensity"),
     ];

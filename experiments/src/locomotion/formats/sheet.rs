@@ -24,7 +24,7 @@ pub(super) fn read(
     // What all of several rows have before them is a margin. In one row it may be a missing number.
     let margin = lines().nth(1).and(lines().map(|(_, text)| empty_cells_before(text)).min());
     let has_decimal_commas = lines().any(|(_, text)| text.contains(';') && text.contains(','));
-    let mut sheet = Sheet { forms, has_decimal_commas, has_header: false };
+    let mut sheet = Sheet { forms, has_decimal_commas, places: None };
     for (index, (line, text)) in lines().enumerate() {
         let mut cells: Vec<&str> = cells(text).skip(margin.unwrap_or(0)).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
@@ -68,17 +68,19 @@ fn blanks_after_commas(line: &str) -> usize {
 struct Sheet {
     /// A header leaves one.
     forms: Forms,
-    has_header: bool,
+    /// Under a header, the place in a row of each column of its form.
+    places: Option<Vec<usize>>,
     /// Only between semicolons, where spreadsheets put them and they can mean nothing else.
     has_decimal_commas: bool,
 }
 
 impl Sheet {
-    /// Any other header could mean another order or unit.
+    /// Any other header could mean other quantities or units.
     fn read_header(&mut self, cells: &[&str]) -> Result<(), String> {
-        let names = || cells.iter().map(|cell| cell.to_lowercase());
-        let form = self.forms.iter().find(|form| names().eq(form.iter().copied()));
-        self.forms = form.map(std::slice::from_ref).ok_or_else(|| {
+        let place = |name: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        let form = self.forms.iter().find(|form| form.len() == cells.len());
+        self.places = form.and_then(|form| form.iter().map(place).collect());
+        self.forms = form.filter(|_| self.places.is_some()).map(std::slice::from_ref).ok_or_else(|| {
             let forms: Vec<String> = self.forms.iter().map(|form| form.join(" ")).collect();
             format!(
                 "this is a title, or a header with other columns than `{}`; see that the columns \
@@ -86,7 +88,6 @@ impl Sheet {
                 forms.join("` or `")
             )
         })?;
-        self.has_header = true;
         Ok(())
     }
 
@@ -99,16 +100,17 @@ impl Sheet {
         let is_aligned = !line.contains([',', ';'])
             && is_form(numbers.len())
             && (is_spaced_evenly || !is_form(cells.len()));
-        match cells.iter().position(|cell| cell.is_empty()) {
-            Some(index) if !is_aligned => {
+        match (cells.iter().position(|cell| cell.is_empty()), &self.places) {
+            (Some(index), _) if !is_aligned => {
                 Err(format!("cell {} is empty; fill it, or take out its separator", index + 1))
             }
-            _ if self.has_header && !is_form(numbers.len()) => Err(format!(
+            (_, Some(places)) if places.len() != numbers.len() => Err(format!(
                 "this row has {} numbers, and the header {} columns",
                 numbers.len(),
-                self.forms[0].len()
+                places.len()
             )),
-            _ => Ok(numbers),
+            (_, Some(places)) => Ok(places.iter().map(|&place| numbers[place]).collect()),
+            (_, None) => Ok(numbers),
         }
     }
 
