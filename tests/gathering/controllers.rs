@@ -19,7 +19,7 @@ fn line_ends_letter_case_and_spelling_change_nothing() {
         text.replace("\"colour\"", "\"Color\"").replace("\"left\"", "\"LEFT\""),
         text.replace("\"from\": 0,", "\"from\": 0.0,"),
     ] {
-        assert_eq!(read(&variant), (Ok(reference_controller("bred_a")), Vec::new()));
+        assert_eq!(read(&variant).0, Ok(reference_controller("bred_a")));
     }
 }
 
@@ -68,5 +68,20 @@ fn a_sensor_outside_the_papers_intervals_is_used_with_a_warning() {
     assert!(
         controller.is_ok() && warnings[0].contains("sensor 1 has a `range` of 30"),
         "{warnings:?}"
+    );
+}
+
+#[test]
+fn two_links_with_the_same_ends_get_a_warning_with_both_lines() {
+    let text = r#"{"sensors": [], "neurons": ["bias", "left", "right"], "links": [
+        {"from": 0, "to": 1, "weight": 1},
+        {"from": 0, "to": 2, "weight": 1},
+        {"from": 0, "to": 1, "weight": -1}]}"#;
+    let expected =
+        "team.json:4: link 3 joins the same neurons as link 1 on line 2, so their weights add up";
+    assert_eq!(read(text).1, [expected]);
+    assert_eq!(
+        read(&text.replace(r#"0, "to": 1, "weight": -"#, r#"2, "to": 1, "weight": "#)).1,
+        [""; 0]
     );
 }

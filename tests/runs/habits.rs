@@ -56,13 +56,15 @@ fn bash_completes_commands_and_options() {
 }
 
 #[test]
-fn config_prints_a_sweeps_file_or_folder() {
+fn a_sweeps_file_or_folder_is_printed_by_config_and_sent_on_by_run() {
     let bench = Workbench::new();
     bench.write("study.toml", "extends = 'locomotion'\ncost = [false, true]\n");
     assert_says(&bench.succeed("config study.toml"), &["[factors]\ncost = [false, true]"]);
     bench.write("study.toml", "extends = 'locomotion'\nruns = 3\n[factors]\ncots = [true]\n");
     bench.refuse("config study.toml", &["study.toml:4: ", "did you mean `cost`?"]);
+    bench.refuse("run study.toml", &["use `morphevo sweep study.toml --out DIR`"]);
     bench.succeed(&format!("sweep {TINY} --runs 1 --out sweep"));
+    bench.refuse("run sweep", &["use `morphevo sweep sweep/design.toml --out sweep`"]);
     assert_says(&bench.succeed("config sweep"), &["\nruns = 1\n"]);
 }
 
@@ -75,4 +77,45 @@ fn a_decimal_comma_among_a_factors_values_is_refused() {
         let mut command = bench.command("sweep locomotion --dry-run --factor");
         assert_says(&fail(command.arg(format!("world.friction={values}"))), &[cause]);
     }
+}
+
+fn warnings(bench: &Workbench, line: &str) -> String {
+    let output = bench.command(line).arg("--quiet").output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn an_option_that_a_format_ignores_gets_a_warning() {
+    let bench = Workbench::new();
+    bench.succeed(&format!("run {TINY} --out run"));
+    for (line, ignored) in [
+        ("export run --to robogen --env 7", "`--env`"),
+        ("export run --to mjcf --env 7 --set world.friction=2 --set cost=true", "`--set cost`"),
+        ("replay run --speed 2 --fps 10", "`--fps`"),
+        ("replay run --out a.csv --out a.png --size 64x64 --speed 2", "`--speed`"),
+    ] {
+        let warnings = warnings(&bench, line);
+        assert!(warnings.starts_with(&format!("warning: {ignored} has no effect")), "{warnings}");
+        assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    }
+}
+
+#[test]
+fn a_team_that_is_too_small_for_some_blocks_gets_a_warning() {
+    let bench = Workbench::new();
+    let run = "run gathering --set population=2 --set generations=1 --set trials=1 --set steps=2 \
+               --set environment=medium --set robots.count=";
+    assert_says(
+        &warnings(&bench, &format!("{run}2")),
+        &["5 of the 15 blocks can never be gathered"],
+    );
+    assert_eq!(warnings(&bench, &format!("{run}3")), "");
+}
+
+#[test]
+fn a_run_names_the_version_that_made_it() {
+    let bench = Workbench::new();
+    bench.succeed(&format!("run {TINY} --out run"));
+    assert_says(&bench.text("run/config.toml"), &[bench.succeed("--version").trim()]);
 }

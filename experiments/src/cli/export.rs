@@ -1,13 +1,15 @@
 //! `morphevo export`.
 
-use super::options::{Conditions, read_robot};
+use super::options::{Conditions, require_study};
+use super::robots::{self, Named};
 use super::terminal;
-use crate::{Catalog, Result};
+use crate::{Catalog, Error, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A robot file
+    /// A robot file, or a run's folder for its champion; - is standard input
+    #[arg(value_name = "ROBOT|RUN_DIR")]
     robot: PathBuf,
     /// MuJoCo's XML, with the terrain, or RoboGen's JSON
     #[arg(long, value_name = "FORMAT", value_parser = ["mjcf", "robogen"], ignore_case = true)]
@@ -16,9 +18,41 @@ pub struct Arguments {
     conditions: Conditions,
 }
 
+/// The format that holds a robot alone, with no world around it.
+const ROBOT_ALONE: &str = "robogen";
+
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
-    let robot = read_robot(&arguments.robot)?;
-    let experiment = arguments.conditions.config(catalog, &robot)?.experiment()?;
+    let mut robots = robots::read(catalog, &arguments.robot);
+    let (Some(named), None) = (robots.next(), robots.next()) else {
+        return Err(Error::in_file(
+            &arguments.robot,
+            "it holds several robots; export one at a time",
+        ));
+    };
+    let (Named { robot, run }, format) = (named?, arguments.to.to_lowercase());
+    let settings = |conditions: &Conditions| match &run {
+        Some(run) => conditions.over(catalog, run.clone()),
+        None => conditions.for_study(catalog, catalog.recognise(&robot)),
+    };
+    let config = settings(&arguments.conditions)?;
+    require_study(catalog, &config, &robot)?;
+    let experiment = config.experiment()?;
     terminal::warn(experiment.check(&robot)?);
-    terminal::print(experiment.export(&robot, &arguments.to.to_lowercase())?)
+    let exported = experiment.export(&robot, &format)?;
+
+    // An option is ignored if the settings differ without it, and the result does not. `--env`
+    // stands for many settings, most of which no format holds.
+    let is_ignored = |(option, others): &(String, Conditions)| {
+        let others = settings(others).ok().filter(|it| !it.differences(&config).is_empty());
+        let result = others.and_then(|it| it.experiment().ok()?.export(&robot, &format).ok());
+        format == ROBOT_ALONE || option != "--env" && result.as_ref() == Some(&exported)
+    };
+    let ignored = arguments.conditions.without_each().into_iter().filter(is_ignored);
+    terminal::warn(
+        ignored.map(|(option, _)| format!("`{option}` has no effect with `--to {format}`")),
+    );
+    if format != ROBOT_ALONE && run.is_none() {
+        terminal::warn(arguments.conditions.overlooked_run(&robot));
+    }
+    terminal::print(exported)
 }

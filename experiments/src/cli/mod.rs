@@ -8,6 +8,7 @@ mod export;
 mod options;
 mod replay;
 mod report;
+mod robots;
 mod run;
 mod status;
 mod sweep;

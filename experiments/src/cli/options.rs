@@ -1,13 +1,13 @@
 //! Options that several commands share.
 
-use crate::run::{RunFolder, is_snapshot};
+use crate::run::RunFolder;
 use crate::settings::{Assignment, Origin};
 use crate::study::RobotFile;
 use crate::sweep::{self, SweepFolder};
 use crate::{Catalog, Config, Error, Result};
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Overrides {
     /// Change one setting; `morphevo config PRESET` lists them
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -83,7 +83,7 @@ pub fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> Result<R> + Send)
 }
 
 /// The conditions under which a robot file is tried.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Conditions {
     /// An environment's name, a preset, a settings file, or a run's folder
     #[arg(long, value_name = "NAME|FILE")]
@@ -116,20 +116,47 @@ impl Conditions {
 
     /// The settings for `robot`: its study's defaults, with these options on top.
     pub fn config(&self, catalog: &Catalog, robot: &RobotFile) -> Result<Config> {
-        let config = match (catalog.recognise(robot), self.env.as_deref()) {
-            (Ok(study), _) => self.over(catalog, catalog.load(study)?)?,
+        let config = self.for_study(catalog, catalog.recognise(robot))?;
+        require_study(catalog, &config, robot)?;
+        Ok(config)
+    }
+
+    /// The same for any robot that `study` recognises, or that none does.
+    pub fn for_study(&self, catalog: &Catalog, study: Result<&str>) -> Result<Config> {
+        match (study, self.env.as_deref()) {
+            (Ok(study), _) => self.over(catalog, catalog.load(study)?),
             // A study need not recognise its robots if the user names its settings.
             (Err(_), Some(source))
                 if is_preset(catalog, source)
                     || Path::new(source).exists()
                     || is_file_name(source) =>
             {
-                catalog.load(&settings_source(catalog, source))?.with(&self.assignments())?
+                catalog.load(&settings_source(catalog, source))?.with(&self.assignments())
             }
-            (Err(unknown), _) => return Err(unknown),
+            (Err(unknown), _) => Err(unknown),
+        }
+    }
+
+    /// Each option as it was typed, with the conditions that the others give.
+    pub fn without_each(&self) -> Vec<(String, Self)> {
+        let without = |option: String, remove: &dyn Fn(&mut Self)| {
+            let mut others = self.clone();
+            remove(&mut others);
+            (option, others)
         };
-        require_study(catalog, &config, robot)?;
-        Ok(config)
+        let options: [(_, _, fn(&mut Self)); 4] = [
+            ("--env", self.env.is_some(), |it| it.env = None),
+            ("--obstacles", self.obstacles.is_some(), |it| it.obstacles = None),
+            ("--starts", self.starts.is_some(), |it| it.starts = None),
+            ("--seed", self.overrides.seed.is_some(), |it| it.overrides.seed = None),
+        ];
+        let given = options.into_iter().filter(|(_, is_given, _)| *is_given);
+        let sets = self.overrides.assignments.iter().enumerate().map(|(index, assignment)| {
+            without(format!("--set {}", assignment.key), &|it| {
+                drop(it.overrides.assignments.remove(index))
+            })
+        });
+        given.map(|(name, _, remove)| without(name.to_owned(), &remove)).chain(sets).collect()
     }
 
     /// `base` with these options on top. A preset, or a file that names one, replaces it.
@@ -160,18 +187,6 @@ impl Conditions {
             });
         files.chain(self.overrides.all()).collect()
     }
-}
-
-/// Reads a robot file. What is easily mistaken for one gets the way to its robot.
-pub fn read_robot(path: &Path) -> Result<RobotFile> {
-    let kind = match path.is_dir() {
-        true => "a folder",
-        false if path.exists() && is_snapshot(path) => "a snapshot",
-        false => return RobotFile::read(path),
-    };
-    let advice =
-        "name a run's best.json, or get a robot with `morphevo replay ... --out robot.json`";
-    Err(Error::in_file(path, format!("it is {kind}, not a robot file; {advice}")))
 }
 
 /// Refuses a robot that plainly belongs to another study than `config`'s.

@@ -99,6 +99,26 @@ impl Pictures {
         let &Self { camera, speed, size, fps, from, to, stills } = self;
         FilmOptions { size, camera, speed, rate: fps, from, to, stills }
     }
+
+    /// A warning for each option that none of the files to be written uses.
+    fn ignored_by(&self, formats: &[Format], has_signals: bool) -> impl Iterator<Item = String> {
+        let has = |format| formats.contains(&format);
+        let (page, strip) = (has(Format::Page), has(Format::Strip));
+        let film = has(Format::Gif) || has(Format::Video);
+        let stretch = (film || strip || has_signals, "a GIF, MP4 or PNG, and --signals");
+        let options = [
+            ("camera", self.camera.is_some(), (page || film || strip, "a page, GIF, MP4 or PNG")),
+            ("speed", self.speed.is_some(), (page || film, "a page, GIF or MP4")),
+            ("size", self.size.is_some(), (film || strip, "a GIF, MP4 or PNG")),
+            ("from", self.from.is_some(), stretch),
+            ("to", self.to.is_some(), stretch),
+            ("fps", self.fps.is_some(), (film || has_signals, "a GIF or MP4, and --signals")),
+            ("stills", self.stills.is_some(), (strip, "a PNG")),
+        ];
+        let ignored =
+            options.into_iter().filter(|&(_, is_given, (is_used, _))| is_given && !is_used);
+        ignored.map(|(name, _, (_, users))| format!("`--{name}` has no effect; it is for {users}"))
+    }
 }
 
 /// All that the sources gave.
@@ -118,6 +138,9 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     if let Some(path) = files.find(|path| !arguments.force && is_taken(path)) {
         return Err(Error::in_file(path, "it already exists; choose another name, or add --force"));
     }
+    let has_default_page = formats.is_empty() && signals.is_none() && !arguments.verify;
+    let all_formats = if has_default_page { &[Format::Page][..] } else { &formats };
+    terminal::warn(arguments.pictures.ignored_by(all_formats, signals.is_some()));
     arguments.threads.install(|| {
         let Harvest { replays, progress_curves } = arguments.load(catalog)?;
         let mut programme = Programme::new(&replays)?;
@@ -135,7 +158,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         if let Some(path) = signals {
             write(path, signals_csv(catalog, &replays, &options)?.as_bytes())?;
         }
-        if formats.is_empty() && signals.is_none() && !arguments.verify {
+        if has_default_page {
             let page = programme.render(Format::Page, &options)?;
             write(&default_page(&arguments.sources, &page), &page)?;
         }

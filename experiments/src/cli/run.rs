@@ -1,6 +1,7 @@
 //! `morphevo run`.
 
-use super::options::{Overrides, Threads, named_run, settings_source};
+use super::options::{Overrides, Threads, named_run, settings_source, sweep_source};
+use super::sweep::program;
 use super::terminal::{self, Progress};
 use crate::run::{self, Checkpoint, Ending, RunFolder};
 use crate::{Catalog, Config, Error, Result};
@@ -24,13 +25,13 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
-    if crate::sweep::is_preset(&arguments.source) {
-        let name = &arguments.source;
-        return Err(Error::input(format!(
-            "`{name}` is many runs; use `morphevo sweep {name} --out DIR`"
-        )));
-    }
     let source = &arguments.source;
+    if let Some(design) = sweep_source(catalog, source) {
+        let out = if design == *source { "DIR" } else { source };
+        let command = shlex::try_join([&program(), "sweep", &design, "--out", out]);
+        let command = command.unwrap_or_default();
+        return Err(Error::input(format!("`{source}` is a sweep of many runs; use `{command}`")));
+    }
     let config =
         catalog.load(&settings_source(catalog, source))?.with(&arguments.overrides.all())?;
     let experiment = config.experiment_to_run()?;

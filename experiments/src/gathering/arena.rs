@@ -38,6 +38,19 @@ pub(super) fn build(settings: &Settings) -> Result<Arena, Invalid> {
     Ok(arena)
 }
 
+/// A warning if some blocks need more carriers than there are robots.
+pub(super) fn small_team_warning(arena: &Arena) -> Option<String> {
+    let too_heavy = || arena.blocks.iter().filter(|block| block.team > arena.robots);
+    let most = too_heavy().map(|block| block.team).max().filter(|_| arena.gripping.is_some())?;
+    Some(format!(
+        "`robots.count` is {}, so {} of the {} blocks can never be gathered: they take up to {most} \
+         robots to carry (`blocks.teams`)",
+        arena.robots,
+        too_heavy().count(),
+        arena.blocks.len()
+    ))
+}
+
 fn blocks(settings: &Settings) -> Result<Vec<Block>, Invalid> {
     let (kinds, mix) = (&settings.blocks, settings.environment.block_counts());
     let counts = if kinds.counts.is_empty() { &mix[..] } else { &kinds.counts };

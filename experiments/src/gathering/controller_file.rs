@@ -8,6 +8,7 @@ use morphevo_engine::neural::settling::{
 };
 use morphevo_engine::planar::{Cone, ConeKind, Controller, SENSOR_LIMIT, Sensor};
 use serde::Deserialize;
+use std::collections::HashMap;
 
 const SENSOR_TYPES: [(&str, Option<ConeKind>); 5] = [
     ("ground", None),
@@ -16,6 +17,8 @@ const SENSOR_TYPES: [(&str, Option<ConeKind>); 5] = [
     ("camera", Some(ConeKind::Camera)),
     ("colour", Some(ConeKind::Colour)),
 ];
+/// The most warnings about links with the same ends, in one file.
+const TWINS_NAMED: usize = 10;
 /// In the order of a [`Network`]'s slots.
 const ROLES: [&str; 5] = ["bias", "input", "left", "right", "hidden"];
 
@@ -87,20 +90,22 @@ pub(super) fn recognises(text: &str) -> bool {
     (has("sensors") || has("links") || has("neurons")) && !has("body")
 }
 
-pub(super) fn read(file: &RobotFile, activation: Activation) -> Result<Controller> {
+pub(super) fn read(
+    file: &RobotFile,
+    activation: Activation,
+    warnings: &mut Vec<String>,
+) -> Result<Controller> {
     let document: Document = serde_json::from_str(&file.text).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         Error::at_line(&file.path, error.line(), error.to_string().trim_end_matches(&place))
     })?;
     // The line of a key's n-th use, since serde keeps no positions once it has parsed.
-    let fail = |key: &str, index: usize, message: String| match file
-        .text
-        .match_indices(&format!("\"{key}\""))
-        .nth(index)
-    {
-        Some((offset, _)) => {
-            Error::at_line(&file.path, files::line_of(&file.text, offset), message)
-        }
+    let line = |key: &str, index: usize| {
+        let (offset, _) = file.text.match_indices(&format!("\"{key}\"")).nth(index)?;
+        Some(files::line_of(&file.text, offset))
+    };
+    let fail = |key: &str, index: usize, message: String| match line(key, index) {
+        Some(line) => Error::at_line(&file.path, line, message),
         None => Error::in_file(&file.path, message),
     };
     let counts = [
@@ -125,9 +130,29 @@ pub(super) fn read(file: &RobotFile, activation: Activation) -> Result<Controlle
         to_link(entry, &slots, inputs)
             .map_err(|fault| fail("from", index, format!("link {}: {fault}", index + 1)))
     };
-    let links = document.links.iter().enumerate().map(link).collect::<Result<_>>()?;
+    let links: Vec<Link> = document.links.iter().enumerate().map(link).collect::<Result<_>>()?;
+    // Networks that other programs evolved have such twins, so they cannot be refused.
+    let twins = twins(&links);
+    warnings.extend(twins.iter().take(TWINS_NAMED).map(|&[first, second]| {
+        let place = line("from", first).map(|line| format!(" on line {line}")).unwrap_or_default();
+        let message = format!(
+            "link {} joins the same neurons as link {}{place}, so their weights add up",
+            second + 1,
+            first + 1
+        );
+        fail("from", second, message).to_string()
+    }));
     let hidden = slots.len() as u32 - inputs - 3;
     Ok(Controller { sensors, network: Network { inputs, outputs: 2, hidden, links, activation } })
+}
+
+/// Each link that has the ends of an earlier one, after that one.
+fn twins(links: &[Link]) -> Vec<[usize; 2]> {
+    let mut firsts = HashMap::new();
+    let pair = |(index, link): (usize, &Link)| {
+        [*firsts.entry((link.from, link.to)).or_insert(index), index]
+    };
+    links.iter().enumerate().map(pair).filter(|[first, second]| first != second).collect()
 }
 
 /// Each neuron's slot in the network, in which they are in order of role.

@@ -87,7 +87,7 @@ impl Encoding for ControllerEncoding {
     }
 
     fn read_robot(&self, file: &RobotFile, warnings: &mut Vec<String>) -> Result<Controller> {
-        let controller = controller_file::read(file, self.activation)?;
+        let controller = controller_file::read(file, self.activation, warnings)?;
         let excesses = self.morphology.excesses(&controller.sensors);
         warnings.extend(excesses.iter().map(|excess| format!("{}: {excess}", file.path.display())));
         Ok(controller)

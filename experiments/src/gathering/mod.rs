@@ -216,6 +216,10 @@ impl Study for Gathering {
         vec![("pareto.csv", Front::new(population, self.full_score()).table())]
     }
 
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(arena::small_team_warning(&self.arena))
+    }
+
     fn paper(&self) -> Option<Paper> {
         Some(paper::paper(&self.settings))
     }

@@ -59,6 +59,12 @@ impl Course {
         self.starts.len() as u32
     }
 
+    /// Whether a robot pays the cost of complexity in `trial`.
+    pub fn charges(&self, trial: Trial) -> bool {
+        let always = self.settings.cost_paid_in == CostPaidIn::EveryGeneration;
+        self.settings.cost && (always || trial.generation == 1)
+    }
+
     /// Trials beyond the starts go round them again, each time minutely perturbed.
     pub fn enter<'a>(&'a self, robot: &'a Robot, trial: Trial) -> Entry<'a> {
         let (start, key) = self.starts[(trial.index % self.starts()) as usize];
@@ -70,8 +76,7 @@ impl Course {
 
         let (settings, model) = (&self.settings, robot.model());
         let complexity = Complexity::of(robot.design(), &settings.complexity);
-        let is_due = settings.cost_paid_in == CostPaidIn::EveryGeneration || trial.generation == 1;
-        let pays = settings.cost && is_due;
+        let pays = self.charges(trial);
         let share = if pays { measures::paid_share(settings, &complexity) } else { 1.0 };
         let scoring = self.scoring(robot, complexity, start);
         let trial = articulated::Trial {

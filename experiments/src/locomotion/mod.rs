@@ -153,6 +153,12 @@ impl Task for Locomotion {
         audit::audit(&self.course, robot)
     }
 
+    fn charge(&self, trial: Trial) -> Option<String> {
+        let strength = self.settings().cost_strength;
+        (self.course.charges(trial) && strength > 0.0)
+            .then(|| format!("taken after 1 - {strength} × complexity of the trial"))
+    }
+
     fn export(&self, robot: &Robot, format: &str) -> Result<String> {
         let start = self.course.enter(robot, Trial::fresh(0)).trial.start;
         match format {

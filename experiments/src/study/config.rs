@@ -117,7 +117,11 @@ impl Config {
             (!table.is_empty(), self.entries.iter().position(|other| table_of(other) == table))
         });
 
-        let mut text = format!("study = {}\n", Toml::from(self.study()));
+        let mut text = format!(
+            "# Written by morphevo {}.\nstudy = {}\n",
+            env!("CARGO_PKG_VERSION"),
+            Toml::from(self.study())
+        );
         let mut open_table = String::new();
         for entry in entries {
             if table_of(entry) != open_table {

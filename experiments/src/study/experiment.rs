@@ -61,6 +61,8 @@ pub trait Experiment: Send + Sync {
     fn paper(&self) -> Option<Paper>;
     /// [`Task::audit`].
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>>;
+    /// [`Task::charge`].
+    fn charge(&self, trial: Trial) -> Option<String>;
     /// [`Task::export`].
     fn export(&self, robot: &RobotFile, format: &str) -> Result<String>;
 }
@@ -190,6 +192,10 @@ impl<S: Study> Experiment for Arc<Setup<S>> {
 
     fn audit(&self, robot: &RobotFile) -> Result<Vec<Finding>> {
         Ok(self.study.task().audit(&self.read(robot)?))
+    }
+
+    fn charge(&self, trial: Trial) -> Option<String> {
+        self.study.task().charge(trial)
     }
 
     fn export(&self, robot: &RobotFile, format: &str) -> Result<String> {

@@ -20,6 +20,6 @@ impl RobotFile {
 
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, files::read_text(path)?))
+        Ok(Self::new(path, files::read_robot(path)?))
     }
 }

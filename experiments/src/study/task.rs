@@ -71,6 +71,12 @@ pub trait Task: Send + Sync {
         Vec::new()
     }
 
+    /// How a trial's score pays for the robot's complexity, if it does, in words that follow "this
+    /// score is".
+    fn charge(&self, _: Trial) -> Option<String> {
+        None
+    }
+
     /// Tests whether a robot's score lives off the solver's approximations.
     fn audit(&self, _: &Self::Robot) -> Vec<Finding> {
         Vec::new()

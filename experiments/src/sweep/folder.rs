@@ -215,8 +215,7 @@ impl Plan {
     fn design_text(&self) -> String {
         let header = HEADERS.iter().find(|(naming, _)| *naming == self.naming);
         let (_, header) = header.expect("each naming has a header");
-        let version = env!("CARGO_PKG_VERSION");
-        format!("{header}\n# Written by morphevo {version}.\n{}", self.design.to_toml())
+        format!("{header}\n{}", self.design.to_toml())
     }
 
     /// Whether the folder is a single run's, and not a sweep's.

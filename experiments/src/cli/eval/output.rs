@@ -1,81 +1,55 @@
-//! `morphevo eval`.
+//! What `eval` prints, batch by batch.
 
-use super::options::{Conditions, Threads, read_robot, require_study};
-use super::terminal;
-use crate::study::{Experiment, Finding, Outcome, RobotFile, Trial};
-use crate::{Catalog, Cell, Error, Result, Table};
-use rayon::prelude::*;
-use std::path::PathBuf;
+use crate::cli::terminal;
+use crate::study::{Experiment, Finding, Outcome, RobotFile};
+use crate::{Cell, Result, Table};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// RoboGen robots (.json or .txt), or gathering controllers
-    #[arg(value_name = "ROBOT", required = true)]
-    robots: Vec<PathBuf>,
-    #[command(flatten)]
-    conditions: Conditions,
-    /// Trials for each robot [default: as many as in one evaluation of a run]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    trials: Option<u32>,
-    /// Test whether each score is real, or lives off the solver
-    #[arg(long, conflicts_with = "trials")]
-    audit: bool,
-    /// Print CSV, with one row for each robot and trial
-    #[arg(long)]
-    csv: bool,
-    #[command(flatten)]
-    threads: Threads,
+/// Prints CSV as it comes. A table to read waits for the end, when its columns' widths are known.
+pub struct Output {
+    is_csv: bool,
+    has_begun: bool,
+    /// The score's label, and the rows so far.
+    summary: Option<(String, Table)>,
 }
 
-pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
-    let robots =
-        arguments.robots.iter().map(|path| read_robot(path)).collect::<Result<Vec<_>>>()?;
-    let config = arguments.conditions.config(catalog, &robots[0])?;
-    let experiment = &*config.experiment()?;
-    for robot in &robots {
-        require_study(catalog, &config, robot)?;
-        terminal::warn(experiment.check(robot)?);
+impl Output {
+    pub fn new(is_csv: bool) -> Self {
+        Self { is_csv, has_begun: false, summary: None }
     }
 
-    terminal::warn(arguments.conditions.overlooked_run(&robots[0]));
-
-    if arguments.audit {
-        let audits = arguments.threads.install(|| {
-            robots.par_iter().map(|robot| experiment.audit(robot)).collect::<Result<Vec<_>>>()
-        })?;
-        if audits[0].is_empty() {
-            return Err(Error::input(format!(
-                "the {} study has no audit for these settings",
-                config.study()
-            )));
+    pub fn add_scores(
+        &mut self,
+        experiment: &dyn Experiment,
+        robots: &[RobotFile],
+        outcomes: &[Vec<Outcome>],
+    ) -> Result<()> {
+        if self.is_csv {
+            return self.print_csv(&trial_table(experiment, robots, outcomes));
         }
-        return terminal::print(match arguments.csv {
-            true => audit_table(&robots, &audits).to_csv(),
-            false => audit_text(&robots, &audits),
-        });
+        let table = summary_table(experiment, robots, outcomes);
+        match &mut self.summary {
+            Some((_, summary)) => summary.rows.extend(table.rows),
+            None => self.summary = Some((experiment.score_label().to_owned(), table)),
+        }
+        Ok(())
     }
 
-    let trials: Vec<Trial> =
-        (0..arguments.trials.unwrap_or(experiment.trials())).map(Trial::fresh).collect();
-    let outcomes = arguments.threads.install(|| experiment.evaluate(&robots, &trials))?;
-    for (robot, outcomes) in robots.iter().zip(&outcomes) {
-        let diverged = outcomes.iter().filter(|outcome| outcome.failed()).count();
-        terminal::warn((diverged > 0).then(|| {
-            format!(
-                "{}: {diverged} of {} trials have no score, because they diverged or broke a limit",
-                name(robot),
-                trials.len()
-            )
-        }));
+    pub fn add_audits(&mut self, robots: &[RobotFile], audits: &[Vec<Finding>]) -> Result<()> {
+        if self.is_csv {
+            return self.print_csv(&audit_table(robots, audits));
+        }
+        let gap = if std::mem::replace(&mut self.has_begun, true) { "\n" } else { "" };
+        terminal::print(format_args!("{gap}{}", audit_text(robots, audits)))
     }
-    terminal::print(match arguments.csv {
-        true => trial_table(experiment, &robots, &outcomes).to_csv(),
-        false => format!(
-            "Score: {}\n{}",
-            experiment.score_label(),
-            summary_table(experiment, &robots, &outcomes).to_text()
-        ),
-    })
+
+    fn print_csv(&mut self, table: &Table) -> Result<()> {
+        terminal::print(table.to_csv_part(!std::mem::replace(&mut self.has_begun, true)))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Some((label, table)) = self.summary else { return Ok(()) };
+        terminal::print(format_args!("Score: {label}\n{}", table.to_text()))
+    }
 }
 
 fn name(robot: &RobotFile) -> String {
