@@ -5,7 +5,6 @@ use super::stage::{bounds, direction};
 use super::theme::THEME;
 use crate::recording::{Colour, Spatial};
 use glam::{DAffine3, DVec3};
-use serde::Serialize;
 
 /// The most points in a trail.
 const TRAIL_LIMIT: usize = 1000;
@@ -15,7 +14,7 @@ const GRID_LIMIT: f64 = 120.0;
 const RULED_LIMIT: usize = 200;
 
 /// A straight line whose width on the screen is the same at any distance.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub struct Mark {
     pub ends: [[f32; 3]; 2],
     /// At each end, from 0 to 1.

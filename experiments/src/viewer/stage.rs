@@ -21,10 +21,13 @@ pub struct Stage {
     pub terrain: Vec<Prop>,
     pub robot: Vec<Prop>,
     /// Drawn on the floor, before the terrain.
+    #[serde(skip)]
     pub floor_marks: Vec<Mark>,
     /// Drawn on the terrain, before the robot.
+    #[serde(skip)]
     pub terrain_marks: Vec<Mark>,
     /// Where the follow camera aims in each frame.
+    #[serde(skip)]
     pub track: Vec<DVec3>,
     pub follow_distance: f64,
     /// Where the still camera aims.

@@ -2,14 +2,15 @@
 
 mod body;
 mod brain;
+mod reel;
 
-use super::clip::{Key, Set, Symbol, distinct, natural_speed};
+use super::clip::{Key, Symbol, distinct, natural_speed};
 use super::shape::{SHAPES, Shape};
 use super::theme::{THEME, Theme, hex};
 use super::{Camera, Caption, Clip};
 use crate::markup::escape;
-use crate::recording::{Motion, Scene};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use crate::recording::Scene;
+use reel::Reel;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -61,16 +62,6 @@ struct Show<'a> {
     reels: Vec<Reel<'a>>,
 }
 
-#[derive(Serialize)]
-struct Reel<'a> {
-    set: &'a Set<'a>,
-    frame_time: f64,
-    resolutions: &'a [f32],
-    held: &'a [bool],
-    /// [`Motion::changes`] as zigzag LEB128 numbers, in base64.
-    changes: String,
-}
-
 impl Page<'_> {
     /// The whole file.
     pub fn to_html(&self) -> String {
@@ -102,7 +93,7 @@ impl Page<'_> {
             camera: self.camera,
             speed: self.speed.unwrap_or_else(|| natural_speed(duration)),
             duration,
-            reels: clips.iter().map(|(_, clip)| reel(clip)).collect(),
+            reels: clips.iter().map(|(_, clip)| Reel::new(clip)).collect(),
         };
         // With no `<` in it, no text can end the element that holds the data.
         let data =
@@ -189,22 +180,6 @@ fn legend(keys: &[Key]) -> String {
         format!("<li><i class=\"{class}\" style=\"color:{colour}\"></i>{label}</li>")
     };
     format!("<ul class=\"legend\">{}</ul>\n", keys.iter().map(item).collect::<String>())
-}
-
-fn reel<'a>(clip: &'a Clip) -> Reel<'a> {
-    let (frame_time, resolutions) =
-        (clip.recording.motion.frame_time(), clip.recording.motion.resolutions());
-    let mut bytes = Vec::new();
-    for &change in Motion::new(frame_time, resolutions.to_vec(), &clip.frames).changes() {
-        let mut zigzag = ((change << 1) ^ (change >> 31)) as u32;
-        while zigzag >= 0x80 {
-            bytes.push(zigzag as u8 | 0x80);
-            zigzag >>= 7;
-        }
-        bytes.push(zigzag as u8);
-    }
-    let changes = BASE64_STANDARD.encode(bytes);
-    Reel { set: &clip.set, frame_time, resolutions, held: &clip.held, changes }
 }
 
 /// The modules as one, since a page that is opened from a file cannot import others.

@@ -2,27 +2,33 @@
 
 import { clamp } from "./vectors.js";
 
+/**
+ * The rows that `page/reel.rs` packed.
+ * @param {Packed} packed
+ */
+export function unpack({ resolutions, changes }) {
+  const [bytes, steps, rows] = [atob(changes), new Int32Array(resolutions.length), /** @type {Float32Array[]} */ ([])];
+  for (let offset = 0; offset < bytes.length; ) {
+    const row = new Float32Array(steps.length);
+    for (let column = 0; column < steps.length; column++) {
+      let zigzag = 0;
+      for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
+        byte = bytes.charCodeAt(offset++);
+        zigzag |= (byte & 0x7f) << shift;
+      }
+      steps[column] += (zigzag >>> 1) ^ -(zigzag & 1);
+      row[column] = steps[column] * resolutions[column];
+    }
+    rows.push(row);
+  }
+  return rows;
+}
+
 export class Motion {
   /** @param {Reel} reel */
   constructor(reel) {
     this.reel = reel;
-    /** @type {Float32Array[]} */
-    this.frames = [];
-    const bytes = atob(reel.changes);
-    const steps = new Int32Array(reel.resolutions.length);
-    for (let offset = 0; offset < bytes.length; ) {
-      const frame = new Float32Array(steps.length);
-      for (let channel = 0; channel < steps.length; channel++) {
-        let zigzag = 0;
-        for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
-          byte = bytes.charCodeAt(offset++);
-          zigzag |= (byte & 0x7f) << shift;
-        }
-        steps[channel] += (zigzag >>> 1) ^ -(zigzag & 1);
-        frame[channel] = steps[channel] * reel.resolutions[channel];
-      }
-      this.frames.push(frame);
-    }
+    this.frames = unpack(reel.frames);
   }
 
   /**

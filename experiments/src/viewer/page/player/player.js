@@ -42,19 +42,22 @@ const hasArena = show.reels.some(({ set }) => set.kind === "arena");
 const choices = { time: 0, camera: "", cones: "", robot: 0, trail: true, zoom: 1, drag: [0, 0] };
 const playback = { playing: false, lastTick: 0, rested: 0, request: 0, settling: 0, quality: 1, cost: 0 };
 
-const panels = [...document.querySelectorAll(".view")].map((figure, index) => {
-  const [canvas, reel] = [find("canvas", HTMLCanvasElement, figure), show.reels[index]];
+/**
+ * The views that are in sight. Only these are decoded and drawn, so that a page of hundreds opens
+ * and plays like a page of a few.
+ * @type {Map<Element, { motion: Motion, view: View, score: HTMLOutputElement }>}
+ */
+const inSight = new Map();
+
+/** @type {(canvas: HTMLCanvasElement, reel: Reel) => void} */
+const bringIntoSight = (canvas, reel) => {
   const motion = new Motion(reel);
-  /** @type {View} */
   const view =
     reel.set.kind === "stage"
       ? new SpatialView(canvas, reel.set, motion, show)
       : new PlanarView(canvas, reel.set, motion, show);
-  return { canvas, motion, view, score: find("output", HTMLOutputElement, figure) };
-});
-
-/** @type {Set<Element>} The canvases that are scrolled out of sight, and so are not drawn. */
-const offScreen = new Set(panels.map(({ canvas }) => canvas));
+  inSight.set(canvas, { motion, view, score: find("output", HTMLOutputElement, canvas.closest(".view") ?? document) });
+};
 
 /** @param {HTMLButtonElement} button */
 const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
@@ -63,8 +66,8 @@ const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
 function drawAll(quality) {
   Object.assign(choices, { camera: cameraMenu.value, cones: conesMenu.value, trail: isPressed(trailButton) });
   choices.robot = robotMenu.selectedIndex;
-  for (const { canvas, motion, view, score } of panels) {
-    if (!offScreen.has(canvas)) view.draw(choices, quality);
+  for (const { motion, view, score } of inSight.values()) {
+    view.draw(choices, quality);
     score.value = (motion.at(choices.time).at(-1) ?? 0).toFixed(2);
   }
   const digits = show.duration < 100 ? 1 : 0;
@@ -218,17 +221,24 @@ function connectKeys() {
 }
 
 function connectCanvases() {
-  const sight = new IntersectionObserver((changes) => {
-    changes.forEach(({ target, isIntersecting }) => (isIntersecting ? offScreen.delete(target) : offScreen.add(target)));
+  const canvases = [...document.querySelectorAll("canvas")];
+  /** @param {IntersectionObserverEntry[]} changes */
+  const updateSight = (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      const index = canvases.findIndex((canvas) => canvas === target);
+      if (isIntersecting) bringIntoSight(canvases[index], show.reels[index]);
+      else inSight.delete(target);
+    }
     redraw();
-  }, { rootMargin: "100px" });
+  };
+  const sight = new IntersectionObserver(updateSight, { root: document, rootMargin: "100px" });
   const sizes = new ResizeObserver(redraw);
   let robotBeforeClick = 0;
-  for (const { canvas, view } of panels) {
+  for (const canvas of canvases) {
     /** @type {(x: number, y: number) => void} */
     const click = (x, y) => {
       robotBeforeClick = robotMenu.selectedIndex;
-      choose(robotMenu, view.pick?.(x, y) ?? robotBeforeClick);
+      choose(robotMenu, inSight.get(canvas)?.view.pick?.(x, y) ?? robotBeforeClick);
     };
     // Its first click could not be told from a single one, and is taken back.
     const doubleClick = () => {

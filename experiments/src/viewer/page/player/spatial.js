@@ -1,5 +1,6 @@
 // Draws a robot on its terrain. `film/spatial.rs` draws the same.
 
+import { unpack } from "./motion.js";
 import { Raster, blend, pack } from "./raster.js";
 import { addScaled, clamp, cross, dot, lerp, normalise, rigidMotion, subtract } from "./vectors.js";
 
@@ -32,6 +33,20 @@ export class SpatialView {
     this.motion = motion;
     this.show = show;
     this.raster = new Raster(1, 1, show.theme);
+    const lists = /** @type {Lists} */ (motion.reel.lists);
+    /** @type {(row: Float32Array, at: number) => Vector} */
+    const point = (row, at) => addScaled(stage.overview_target, [row[at], row[at + 1], row[at + 2]], 1);
+    /** @type {(row: Float32Array) => Mark} */
+    const mark = (row) => ({
+      ends: [point(row, 0), point(row, 3)],
+      opacity: [row[6], row[7]],
+      colour: [row[8], row[9], row[10]],
+      width: row[11],
+      since: row[12] < 0 ? null : row[12] * motion.reel.frame_time,
+    });
+    this.track = unpack(lists.track).map((row) => point(row, 0));
+    this.floorMarks = unpack(lists.floor_marks).map(mark);
+    this.terrainMarks = unpack(lists.terrain_marks).map(mark);
     this.terrain = stage.terrain.map((prop) => this.place(prop, new Float32Array()));
     /** @type {Vector} */
     this.eye = [0, 0, 0];
@@ -53,9 +68,9 @@ export class SpatialView {
     const terrain = this.terrain.filter((placed) => this.mayShow(placed));
     const robot = this.stage.robot.map((prop) => this.place(prop, frame));
     this.drawBackground();
-    this.stage.floor_marks.forEach((mark) => this.drawMark(mark, choices));
+    this.floorMarks.forEach((mark) => this.drawMark(mark, choices));
     terrain.forEach((placed) => this.drawProp(placed));
-    this.stage.terrain_marks.forEach((mark) => this.drawMark(mark, choices));
+    this.terrainMarks.forEach((mark) => this.drawMark(mark, choices));
     robot.forEach((placed) => this.drawProp(placed));
     this.raster.darkenShadows(terrain.concat(robot).filter((placed) => this.drawShadow(placed)).length);
     this.canvas.getContext("2d", { alpha: false })?.putImageData(this.raster.image, 0, 0);
@@ -80,7 +95,7 @@ export class SpatialView {
   aim({ time, camera, zoom, drag }) {
     const { stage, raster } = this;
     const position = this.motion.position(time);
-    const followed = lerp(stage.track[Math.floor(position)], stage.track[Math.ceil(position)], position % 1);
+    const followed = lerp(this.track[Math.floor(position)], this.track[Math.ceil(position)], position % 1);
     const [target, distance] =
       camera === "follow" ? [followed, stage.follow_distance] : [stage.overview_target, stage.overview_distance];
     // Written back, so that dragging past a limit does not have to be undone.

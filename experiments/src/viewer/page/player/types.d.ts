@@ -27,8 +27,15 @@ interface Shape {
 interface Reel {
   set: Stage | Arena;
   frame_time: number;
-  resolutions: number[];
   held: boolean[];
+  frames: Packed;
+  lists: Lists | null;
+}
+
+type Lists = Record<"track" | "floor_marks" | "terrain_marks", Packed>;
+
+interface Packed {
+  resolutions: number[];
   changes: string;
 }
 
@@ -38,9 +45,6 @@ interface Stage {
   depths: number;
   terrain: Prop[];
   robot: Prop[];
-  floor_marks: Mark[];
-  terrain_marks: Mark[];
-  track: Vector[];
   follow_distance: number;
   overview_target: Vector;
   overview_distance: number;
