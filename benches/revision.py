@@ -10,6 +10,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -65,11 +66,31 @@ def all_cases(inputs: Path) -> Iterator[Case]:
     conditions = ["--env=medium", "--set=grip.enabled=false", "--trials=160"]
     yield Case("full-load", ["eval", full_load, "--csv", *conditions])
 
-    # Both films have 40 frames.
-    film = ["--out=film.gif", "--size=1280x720", "--fps=20"]
-    yield Case("film-walker", ["replay", walkers[0], *film, "--to=2"], ("film.gif",))
-    team = ROOT / "fixtures/gathering/controllers/bred_a.json"
-    yield Case("film-team", ["replay", team, *film, "--speed=25", "--to=50"], ("film.gif",))
+    yield from film_cases(inputs)
+
+
+def film_cases(inputs: Path) -> Iterator[Case]:
+    """Films of about 100 frames at their default size, each with the one trial that it shows."""
+    rubble = inputs / "rubble.txt"
+    cells = [(x, y) for x in range(-30, 30) for y in range(-30, 30) if max(abs(x), abs(y)) > 3]
+    rubble.write_text(
+        "".join(f"{0.12 * x:.2f} {0.12 * y:.2f} 0.08 0.08 0.02 0\n" for x, y in cells)
+    )
+    robots = ROOT / "fixtures/locomotion/robots"
+    walk = ["--set=trial_seconds=5", "--fps=20"]
+    team: list[str | Path] = [ROOT / "fixtures/gathering/controllers/bred_a.json"]
+    team += ["--env=medium", "--set=trials=1", "--set=steps=1000", "--speed=20", "--fps=20"]
+    crowd = ["--set=robots.count=200", "--set=arena.size=[60,60]", "--set=blocks.counts=[50,50,50]"]
+    scenes: dict[str, list[str | Path]] = {
+        "walker": [robots / "r001.json", "--env=4", *walk],
+        "rubble": [robots / "r014.json", "--obstacles", rubble, *walk],
+        "team": team,
+        "crowd": [*team, *crowd],
+    }
+    for kind in ["gif", "mp4"] if shutil.which("ffmpeg") else ["gif"]:
+        for name, scene in scenes.items():
+            film = f"film.{kind}"
+            yield Case(f"film-{name}-{kind}", ["replay", *scene, f"--out={film}"], (film,))
 
 
 def build(source: Path) -> Path:
