@@ -81,6 +81,20 @@ fn other_conditions_are_laid_over_the_stored_settings() {
 }
 
 #[test]
+fn results_have_their_units_and_the_running_score_its_own_name() {
+    let bench = Workbench::new();
+    bench.succeed(&run(&format!("{LOCOMOTION} --set fitness=full_distance-work"), 1, "run"));
+    bench.succeed("replay run/best.snap --out page.html");
+    for page in ["run/index.html", "page.html"] {
+        let names = ["full_distance-work", "Full distance (m)", "Work (J)", "Mass (kg)", "Parts"];
+        names
+            .iter()
+            .for_each(|name| assert_says(&bench.text(page), &[&format!("<dt>{name}</dt>")]));
+        assert_says(&bench.text(page), &["Task score <output>"]);
+    }
+}
+
+#[test]
 fn a_page_says_when_its_progress_curves_are_of_other_conditions() {
     let bench = Workbench::new();
     bench.succeed(&run(LOCOMOTION, 1, "run"));

@@ -143,7 +143,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     terminal::warn(arguments.pictures.ignored_by(all_formats, signals.is_some()));
     arguments.threads.install(|| {
         let Harvest { replays, progress_curves } = arguments.load(catalog)?;
-        let mut programme = Programme::new(&replays)?;
+        let mut programme = Programme::new(&replays, catalog)?;
         programme.figures = progress_curves;
         let mut differing = 0;
         for (title, loaded) in &replays {

@@ -1,6 +1,7 @@
 //! A replay in words.
 
 use super::{Replay, Role};
+use crate::study::Measure;
 use crate::viewer::Caption;
 
 /// The settings that tell trials apart at a glance.
@@ -104,10 +105,23 @@ impl Replay {
         )
     }
 
-    /// Its words for a page or a picture.
-    pub fn caption(&self, title: String) -> Caption {
+    /// Its words for a page or a picture. A snapshot holds only the names of its measures, so their
+    /// units come from those of its study, if that is `known`.
+    pub fn caption(&self, title: String, known: &[Measure]) -> Caption {
+        // Under a formula, the score so far that a recording holds is still the task's own.
+        let has_formula = self.measures.iter().any(|name| name == "task_score");
+        let (score_label, running_label) = match has_formula {
+            true => (self.score_label.clone(), "Task score".to_owned()),
+            false => (sentence_case(&self.score_label), sentence_case(&self.score_label)),
+        };
+        let label = |name: &str| match known.iter().find(|measure| measure.name == name) {
+            Some(Measure { unit, .. }) if !unit.is_empty() => {
+                format!("{} ({unit})", sentence_case(name))
+            }
+            _ => sentence_case(name),
+        };
         let mut facts = vec![
-            (sentence_case(&self.score_label), self.score_text()),
+            (score_label, self.score_text()),
             ("Complexity".to_owned(), spell(self.outcome.complexity)),
         ];
         facts.extend(self.trial_note().map(|note| ("Trial".to_owned(), note)));
@@ -115,9 +129,9 @@ impl Replay {
             headline_settings(&self.config).map(|(key, value)| (sentence_case(key), value)),
         );
         let measures = self.measures.iter().zip(&self.outcome.measures);
-        facts.extend(measures.map(|(name, &value)| (sentence_case(name), spell(value))));
+        facts.extend(measures.map(|(name, &value)| (label(name), spell(value))));
         // Its last frame shows a score so far, which must not pass for a result.
         let title = if self.outcome.failed() { title + " (no score)" } else { title };
-        Caption { title, score_label: sentence_case(&self.score_label), facts }
+        Caption { title, score_label: running_label, facts }
     }
 }

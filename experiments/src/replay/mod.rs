@@ -80,12 +80,20 @@ impl Subject<'_> {
         let Self { title, config, experiment, robot, generation } = self;
         let trials: Vec<Trial> =
             (0..experiment.trials()).map(|index| Trial { generation, index }).collect();
-        let outcomes = experiment.evaluate(std::slice::from_ref(robot), &trials)?.remove(0);
+        // With one trial there is none to choose, and recording it gives its outcome too.
+        let only = match (&trials[..], index) {
+            (&[trial], None | Some(0)) => Some(experiment.record(robot, trial)?),
+            _ => None,
+        };
+        let outcomes = match &only {
+            Some((outcome, _)) => vec![outcome.clone()],
+            None => experiment.evaluate(std::slice::from_ref(robot), &trials)?.remove(0),
+        };
         let evaluation = experiment.combine(&outcomes);
         let (index, role) =
             index.map_or_else(|| choose(&outcomes, &evaluation), |index| (index, Role::Asked));
         let trial = trials.get(index as usize).copied().unwrap_or(Trial::fresh(index));
-        let (outcome, recording) = experiment.record(robot, trial)?;
+        let (outcome, recording) = only.map_or_else(|| experiment.record(robot, trial), Ok)?;
         Ok(Replay {
             model_version: experiment.model_version(),
             title,

@@ -2,7 +2,8 @@
 
 use super::{Loaded, Replay};
 use crate::viewer::{Caption, Clip, Film, FilmOptions, Page, Panel, motion_csv};
-use crate::{Error, Result};
+use crate::{Catalog, Error, Result};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A kind of file, named by its extension.
@@ -52,9 +53,17 @@ pub struct Programme<'a> {
 
 impl<'a> Programme<'a> {
     /// Checks the recordings of some titled replays.
-    pub fn new(replays: &'a [(String, Loaded)]) -> Result<Self> {
+    pub fn new(replays: &'a [(String, Loaded)], catalog: &Catalog) -> Result<Self> {
+        let mut measures = BTreeMap::new();
         let item = |(title, loaded): &'a (String, Loaded)| {
-            Ok((loaded, loaded.replay.caption(title.clone()), loaded.replay.clip(&loaded.path)?))
+            let Loaded { replay, path, .. } = loaded;
+            // A trial of a study that this program does not know still plays, without units.
+            let known = measures.entry(&replay.config).or_insert_with(|| {
+                let experiment =
+                    catalog.parse(path, &replay.config).and_then(|config| config.experiment());
+                experiment.map(|experiment| experiment.measures().to_vec()).unwrap_or_default()
+            });
+            Ok((loaded, replay.caption(title.clone(), known), replay.clip(path)?))
         };
         Ok(Self { items: replays.iter().map(item).collect::<Result<_>>()?, figures: Vec::new() })
     }

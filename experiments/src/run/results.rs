@@ -3,7 +3,7 @@
 use super::{Checkpoint, RunFolder};
 use crate::files::write_atomically;
 use crate::replay::{Replay, Subject};
-use crate::study::{Evolution, Experiment, RobotFile};
+use crate::study::{Evolution, Experiment, Measure, RobotFile};
 use crate::viewer::{Page, Panel};
 use crate::{Cell, Error, Result, Table, chart};
 use std::io::ErrorKind;
@@ -73,12 +73,17 @@ pub(super) fn write(
     };
     let (replay, path) = (subject.record(None)?, folder.best_trial());
     write(path.clone(), &replay.to_bytes().map_err(|cause| Error::writing(&path, cause))?)?;
-    write(folder.page(), page(folder, checkpoint, &replay)?.as_bytes())
+    write(folder.page(), page(folder, checkpoint, &replay, experiment.measures())?.as_bytes())
 }
 
-fn page(folder: &RunFolder, checkpoint: &Checkpoint, replay: &Replay) -> Result<String> {
+fn page(
+    folder: &RunFolder,
+    checkpoint: &Checkpoint,
+    replay: &Replay,
+    measures: &[Measure],
+) -> Result<String> {
     let (caption, clip) =
-        (replay.caption(replay.title.clone()), replay.clip(&folder.best_trial())?);
+        (replay.caption(replay.title.clone(), measures), replay.clip(&folder.best_trial())?);
     let progress = chart::progress(|name| checkpoint.history.series(name), &replay.score_label);
     let page = Page {
         title: replay.headline(),
