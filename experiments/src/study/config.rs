@@ -109,8 +109,9 @@ impl Config {
 
     /// A commented TOML file that gives these settings back, with no other file's help.
     pub fn to_toml(&self) -> String {
-        let table_of =
-            |entry: &Entry| entry.key.rsplit_once('.').map_or("", |(table, _)| table).to_owned();
+        fn table_of(entry: &Entry) -> &str {
+            entry.key.rsplit_once('.').map_or("", |(table, _)| table)
+        }
         let mut entries: Vec<&Entry> = self.entries.iter().collect();
         entries.sort_by_cached_key(|entry| {
             let table = table_of(entry);
@@ -122,7 +123,7 @@ impl Config {
             env!("CARGO_PKG_VERSION"),
             Toml::from(self.study())
         );
-        let mut open_table = String::new();
+        let mut open_table = "";
         for entry in entries {
             if table_of(entry) != open_table {
                 open_table = table_of(entry);
@@ -144,7 +145,7 @@ fn comment(text: &str) -> String {
     let mut lines = vec!["#".to_owned()];
     for word in text.split_whitespace() {
         match lines.last_mut() {
-            Some(line) if line.len() + word.len() < 100 => *line += &format!(" {word}"),
+            Some(line) if line.len() + word.len() < 100 => line.extend([" ", word]),
             _ => lines.push(format!("# {word}")),
         }
     }

@@ -74,6 +74,10 @@ fn read_own_checkpoint(
     folder: &RunFolder,
 ) -> Result<Option<Checkpoint>> {
     let Some(checkpoint) = folder.read_checkpoint()? else { return Ok(None) };
+    // Writing settings is several times faster than reading them, and this version writes them alike.
+    if checkpoint.config == config.to_toml() {
+        return Ok(Some(checkpoint));
+    }
     let stored = catalog.parse(&folder.checkpoint(), &checkpoint.config)?;
     let differences = stored.differences(config);
     let differs = differences.iter().find(|(entry, _)| match entry.key.as_str() {
