@@ -1,9 +1,11 @@
-//! The full-load case really is one: every sensor is read, and every robot keeps moving.
+//! The workloads give their golden hashes, and the full load really is one: every sensor is read,
+//! and every robot keeps moving.
 
 use crate::setup::mean;
 use morphevo::gathering::{Gathering, Settings, workloads};
+use morphevo::settings::Assignment;
 use morphevo::study::Trial;
-use morphevo::{Encoding, Study};
+use morphevo::{Catalog, Encoding, Study};
 
 #[test]
 fn at_full_load_five_sensors_drive_both_wheels_at_over_half_speed_to_the_last_step() {
@@ -43,4 +45,19 @@ fn at_full_load_five_sensors_drive_both_wheels_at_over_half_speed_to_the_last_st
     println!("mean speed {:.3} m/s", mean(speeds.clone()));
     assert!(speeds.chunks(250).all(|stretch| mean(stretch.to_vec()) > 0.15));
     assert!((0..20).all(|robot| (0..5).all(|sensor| world.reading(robot, sensor).is_some())));
+}
+
+#[test]
+fn both_workloads_give_their_golden_hashes() {
+    let workloads = [workloads::full_load(), workloads::evolved()];
+    let hashes = workloads.each_ref().map(|workload| {
+        let settings: Vec<Assignment> =
+            workload.settings.iter().map(|setting| setting.parse().unwrap()).collect();
+        let config = Catalog::builtin().load("gathering").unwrap().with(&settings).unwrap();
+        let experiment = config.experiment().unwrap();
+        let trials: Vec<Trial> = (0..workload.trials).map(Trial::fresh).collect();
+        let outcomes = experiment.evaluate(&workload.robots, &trials).unwrap();
+        Some(workload.fingerprint(&*experiment, &outcomes).unwrap())
+    });
+    assert_eq!(hashes, workloads.map(|workload| workload.golden_hash), "{hashes:#x?}");
 }

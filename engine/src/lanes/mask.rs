@@ -37,13 +37,6 @@ impl<L: Lanes> Mask<L> {
         value.bit_xor(self.keep(L::splat(-0.0)))
     }
 
-    /// All ones where the mask is set, which [`Lanes::lesser_unsigned`] passes over, and `value`
-    /// elsewhere.
-    #[inline(always)]
-    pub fn discard(self, value: L) -> L {
-        self.bits.bit_or(value)
-    }
-
     /// The set lanes of `value` in order, with their bits unchanged, and then zeros.
     #[inline(always)]
     pub fn compress(self, value: L) -> L {

@@ -18,16 +18,21 @@ mod mask;
 mod quads;
 mod scalar;
 mod space;
+mod targets;
 mod wide;
 
 use bytemuck::Pod;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 pub use dispatch::{InstructionSet, Kernel, UnknownInstructionSet, dispatch};
-pub use functions::{exp, round, sigmoid, sin_cos, wrap_angle};
+pub use functions::{
+    exp, fused_exp, fused_polynomial, fused_sigmoid, fused_sin_cos, round, sigmoid, sin_cos,
+    wrap_angle,
+};
 pub use mask::{Mask, SetBits, SetBits64};
-pub use quads::{Quad, Quads, gather, scatter};
+pub use quads::{Quad, gather, gather_each, load_quads, scatter, store_quads};
 pub use space::{Mat3, Quat, Symmetric3, Vec3};
+pub(crate) use targets::{CHUNK, Targets};
 
 /// The most lanes that any [`Lanes`] type has.
 pub const MAX_WIDTH: usize = 16;

@@ -3,42 +3,30 @@
 //! Loading whole records and transposing them is several times faster than a CPU's own gather.
 #![allow(unsafe_code, reason = "a bounds check for each lane doubles the cost of a gather")]
 
-use super::{Lanes, lane_struct};
+use super::Lanes;
 
 /// Four numbers that are loaded and stored together.
 pub type Quad = [f32; 4];
 
-lane_struct! {
-    /// One [`Quad`] for each lane, at the places that [`Quads::place`] gives.
-    pub struct Quads<L> { vectors: [L; 4] }
+/// The fields of the first `L::WIDTH` records, with one record in each lane.
+#[inline(always)]
+pub fn load_quads<L: Lanes>(quads: &[Quad]) -> [L; 4] {
+    let quads = &quads[..L::WIDTH];
+    read(
+        #[inline(always)]
+        |lane| quads[lane],
+    )
 }
 
-impl<L: Lanes> Quads<L> {
-    const PER_VECTOR: usize = L::WIDTH.div_ceil(4);
-
-    /// Each lane's record of these fields.
-    #[inline(always)]
-    pub fn new(fields: [L; 4]) -> Self {
-        Self { vectors: transpose(fields) }
-    }
-
-    /// The inverse of [`Quads::new`].
-    #[inline(always)]
-    pub fn fields(self) -> [L; 4] {
-        transpose(self.vectors)
-    }
-
-    /// Where in memory a lane's record is. In this order no number has to leave its four lanes.
-    #[inline(always)]
-    pub fn place(lane: usize) -> usize {
-        lane % 4 * Self::PER_VECTOR + lane / 4
-    }
-
-    /// The inverse of [`Quads::place`].
-    #[inline(always)]
-    pub fn lane(place: usize) -> usize {
-        place % Self::PER_VECTOR * 4 + place / Self::PER_VECTOR
-    }
+/// The inverse of [`load_quads`].
+#[inline(always)]
+pub fn store_quads<L: Lanes>(quads: &mut [Quad], fields: [L; 4]) {
+    let quads = &mut quads[..L::WIDTH];
+    write(
+        fields,
+        #[inline(always)]
+        |lane, quad| quads[lane] = quad,
+    );
 }
 
 /// The four numbers from each lane's index on. Indices count numbers, not records, which spares a
@@ -46,9 +34,51 @@ impl<L: Lanes> Quads<L> {
 #[inline(always)]
 pub fn gather<L: Lanes>(numbers: &[f32], indices: &[u32]) -> [L; 4] {
     let indices = checked::<L>(indices, numbers);
-    // SAFETY: `checked` has found four numbers at every index, and a `Quad` is aligned as one is.
-    let quad =
-        |lane: usize| unsafe { *numbers.as_ptr().add(indices[lane] as usize).cast::<Quad>() };
+    read(
+        #[inline(always)]
+        // SAFETY: `checked` has found four numbers at every index, and a `Quad` is aligned as one is.
+        |lane| unsafe { *numbers.as_ptr().add(from_memory(&indices[lane])).cast::<Quad>() },
+    )
+}
+
+/// Gives `put` each target with the [`gather`] of its vector of `indices`, which holds their bits.
+/// One check serves them all.
+#[inline(always)]
+pub fn gather_each<L: Lanes, T>(
+    numbers: &[f32],
+    indices: &[L],
+    targets: &mut [T],
+    put: impl Fn(&mut T, [L; 4]),
+) {
+    let greatest = bytemuck::cast_slice(indices).iter().fold(0_u32, |most, &index| most.max(index));
+    assert!(greatest as usize + 4 <= numbers.len());
+    for (target, indices) in targets.iter_mut().zip(indices) {
+        let indices: &[u32] = bytemuck::cast_slice(indices.lanes());
+        let fields = read(
+            #[inline(always)]
+            // SAFETY: as in `gather`, by the check above.
+            |lane| unsafe { *numbers.as_ptr().add(indices[lane] as usize).cast::<Quad>() },
+        );
+        put(target, fields);
+    }
+}
+
+/// The inverse of [`gather`]. Lanes with the same index must hold the same record.
+#[inline(always)]
+pub fn scatter<L: Lanes>(numbers: &mut [f32], indices: &[u32], fields: [L; 4]) {
+    let indices = checked::<L>(indices, numbers);
+    write(
+        fields,
+        #[inline(always)]
+        // SAFETY: as in `gather`.
+        |lane, quad| unsafe {
+            *numbers.as_mut_ptr().add(from_memory(&indices[lane])).cast::<Quad>() = quad;
+        },
+    );
+}
+
+#[inline(always)]
+fn read<L: Lanes>(quad: impl Fn(usize) -> Quad) -> [L; 4] {
     if L::WIDTH == 1 {
         return quad(0).map(L::splat);
     }
@@ -59,16 +89,21 @@ pub fn gather<L: Lanes>(numbers: &[f32], indices: &[u32]) -> [L; 4] {
     transpose(vectors)
 }
 
-/// The inverse of [`gather`]. Lanes with the same index must hold the same record.
 #[inline(always)]
-pub fn scatter<L: Lanes>(numbers: &mut [f32], indices: &[u32], fields: [L; 4]) {
-    let quads = Quads::new(fields);
-    let quads: &[Quad] = bytemuck::cast_slice(&quads.vectors);
-    for (lane, &index) in checked::<L>(indices, numbers).iter().enumerate() {
-        let quad = quads[Quads::<L>::place(lane)];
-        // SAFETY: as in `gather`.
-        unsafe { *numbers.as_mut_ptr().add(index as usize).cast::<Quad>() = quad };
+fn write<L: Lanes>(fields: [L; 4], mut put: impl FnMut(usize, Quad)) {
+    let vectors = transpose(fields);
+    let quads: &[Quad] = bytemuck::cast_slice(&vectors);
+    for lane in 0..L::WIDTH {
+        put(lane, quads[lane % 4 * L::WIDTH.div_ceil(4) + lane / 4]);
     }
+}
+
+/// Loads an index. The compiler would rather pick it out of the vector that [`checked`] loaded,
+/// which makes a gather twice as slow.
+#[inline(always)]
+fn from_memory(index: &u32) -> usize {
+    // SAFETY: a reference is valid for reads.
+    unsafe { std::ptr::read_volatile(index) as usize }
 }
 
 /// One index for each lane, all of them in range. Without a branch for each, this is one comparison.
@@ -105,14 +140,13 @@ mod tests {
             let indices: Vec<u32> =
                 (0..L::WIDTH as u32).map(|lane| (7 * lane + 3) % 40 * 4).collect();
             let fields = gather::<L>(records.as_flattened(), &indices);
-            let quads = [Quads::new(fields)];
+            let mut in_order = vec![[0.0; 4]; L::WIDTH];
+            store_quads(&mut in_order, fields);
             let mut copies = vec![[-1.0; 4]; records.len()];
-            scatter(copies.as_flattened_mut(), &indices, quads[0].fields());
+            scatter(copies.as_flattened_mut(), &indices, load_quads::<L>(&in_order));
             for (lane, index) in indices.into_iter().map(|index| index as usize / 4).enumerate() {
-                let place = Quads::<L>::place(lane);
                 assert_eq!(fields.map(|field| field.lane(lane)), records[index]);
-                assert_eq!(bytemuck::cast_slice::<_, Quad>(&quads)[place], records[index]);
-                assert_eq!((copies[index], Quads::<L>::lane(place)), (records[index], lane));
+                assert_eq!([in_order[lane], copies[index]], [records[index]; 2]);
             }
             assert_eq!(copies.iter().filter(|copy| copy[0] >= 0.0).count(), L::WIDTH);
         }

@@ -4,7 +4,7 @@
 //! steepness and s the weighted sum of the values of the pass before. Loops, self-links and twin
 //! links all count, and a signal travels at most one link per pass.
 
-use crate::lanes::{Lanes, sigmoid};
+use crate::lanes::{Lanes, fused_sigmoid};
 use serde::{Deserialize, Serialize};
 
 /// The most slots that a network may have.
@@ -184,31 +184,36 @@ impl Circuit {
             let (earlier, rest) = signals.split_at_mut((self.inputs + index) * length);
             let totals = &mut rest[..length];
             totals.fill(L::splat(sum.bias));
-            // Terms go three at a time, which spares most loads and stores of the totals.
-            let (triples, rest) = sum.terms.as_chunks::<3>();
-            for terms in triples {
-                add_terms(totals, earlier, *terms);
+            // Terms go several at a time, which spares most loads and stores of the totals.
+            let (fours, rest) = sum.terms.as_chunks::<4>();
+            for &terms in fours {
+                add_terms::<L, 4, false>(totals, earlier, terms);
             }
-            for &term in rest {
-                add_terms(totals, earlier, [term]);
-            }
-            for total in totals {
-                *total = sigmoid(*total);
+            match *rest {
+                [a, b, c] => add_terms::<L, 3, true>(totals, earlier, [a, b, c]),
+                [a, b] => add_terms::<L, 2, true>(totals, earlier, [a, b]),
+                [a] => add_terms::<L, 1, true>(totals, earlier, [a]),
+                _ => add_terms::<L, 0, true>(totals, earlier, []),
             }
         }
     }
 }
 
+/// Adds terms to the totals. After the last ones, it takes the sigmoid.
 #[inline(always)]
-fn add_terms<L: Lanes, const N: usize>(totals: &mut [L], signals: &[L], terms: [(usize, f32); N]) {
+fn add_terms<L: Lanes, const N: usize, const IS_LAST: bool>(
+    totals: &mut [L],
+    signals: &[L],
+    terms: [(usize, f32); N],
+) {
     let length = totals.len();
     let rows = terms.map(|(row, weight)| (&signals[row * length..][..length], weight));
     for (place, total) in totals.iter_mut().enumerate() {
         let mut sum = *total;
         for (row, weight) in rows {
-            sum += row[place] * weight;
+            sum = row[place].mul_add(L::splat(weight), sum);
         }
-        *total = sum;
+        *total = if IS_LAST { fused_sigmoid(sum) } else { sum };
     }
 }
 

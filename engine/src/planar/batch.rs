@@ -1,6 +1,6 @@
 //! Scoring many trials, in packs spread over rayon's pool.
 
-use super::pack::Plan;
+use super::pack::PackPlan;
 use super::{Arena, Controller, Ending, Sensor, State, Unsound};
 use crate::batch::run_in_groups;
 use crate::lanes::InstructionSet;
@@ -99,7 +99,7 @@ fn run_pack(arena: &Arena, trials: &[Trial], set: InstructionSet) -> Vec<Result<
         Ok(starts.len() - 1)
     };
     let places: Vec<Result<usize, Unsound>> = trials.iter().map(start).collect();
-    let mut pack = Plan { arena, trials: &starts, skips_standstills: true }.build(set);
+    let mut pack = PackPlan { arena, trials: &starts, skips_standstills: true }.build(set);
     pack.advance(arena.steps);
     let endings: Vec<Ending> = pack.endings().into_iter().flatten().collect();
     places.into_iter().map(|place| place.map(|place| endings[place])).collect()

@@ -1,19 +1,13 @@
 //! A few trials in one hecs world.
 
-use super::components::{
-    Anchors, Columns, Facing, Free, Hold, Load, Pose, Progress, Seat, Stir, Team, Wheels,
-};
-use super::plane::{Point, Vec2};
-use super::seating::Seating;
-use super::step::Systems;
-use super::{Arena, Controller, Ending, Placement, State};
-use crate::lanes::{InstructionSet, Kernel, Lanes, dispatch, write_lane};
-use bytemuck::Zeroable;
-use hecs::{ArchetypeColumnMut, Component};
-use std::ops::Range;
+use super::layout::{self, BodyColumns, BodyRows};
+use super::sensing::ControllerGroup;
+use super::step::PackSystems;
+use super::{Arena, Controller, Ending, State};
+use crate::lanes::{InstructionSet, Kernel, Lanes, dispatch};
 
-/// The most robots that are sensed for together, so that their lists stay in the first cache.
-const ROBOTS_PER_CREW: usize = 160;
+/// The most robots in a controller group of several trials, so that its lists stay in the first cache.
+const ROBOTS_PER_GROUP: usize = 160;
 
 /// A pack at any width.
 pub(super) trait Stepper: Send {
@@ -30,128 +24,64 @@ pub(super) trait Stepper: Send {
 }
 
 /// What a pack is made from. All of it has been checked.
-pub(super) struct Plan<'a> {
+pub(super) struct PackPlan<'a> {
     pub arena: &'a Arena,
-    /// Neighbours that have the very same controller share benches.
+    /// Neighbours that have the very same controller share vectors.
     pub trials: &'a [(&'a Controller, State)],
     /// Whether a trial ends once it is certain that nothing more will be gathered.
     pub skips_standstills: bool,
 }
 
-impl Plan<'_> {
+impl PackPlan<'_> {
     pub fn build(self, set: InstructionSet) -> Box<dyn Stepper> {
         dispatch(set, self)
     }
 
-    /// The trials of each crew.
-    fn crews(&self) -> Vec<Range<usize>> {
-        let limit = (ROBOTS_PER_CREW / self.arena.robots as usize).max(1);
+    fn controller_groups<L: Lanes>(&self) -> Vec<ControllerGroup<L>> {
+        let limit = (ROBOTS_PER_GROUP / self.arena.robots as usize).max(1);
         let shared = self.trials.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
         let mut end = 0;
-        let take = |crew: &[_]| {
-            end += crew.len();
-            end - crew.len()..end
+        let group = |trials: &[(&Controller, State)]| {
+            end += trials.len();
+            ControllerGroup::new(self.arena, trials[0].0, end - trials.len()..end)
         };
-        shared.flat_map(|trials| trials.chunks(limit)).map(take).collect()
+        shared.flat_map(|trials| trials.chunks(limit)).map(group).collect()
     }
 }
 
-impl Kernel for Plan<'_> {
+impl Kernel for PackPlan<'_> {
     type Output = Box<dyn Stepper>;
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let (crews, robots) = (self.crews(), self.trials.len() * self.arena.robots as usize);
-        let benches = Seating::capacity::<L>(robots, crews.len());
-        let mut world = hecs::World::new();
-        spawn_robots::<L>(&mut world, &self, benches);
-        spawn_blocks::<L>(&mut world, &self, benches);
-        for (_, state) in self.trials {
-            let blocks_left = state.blocks.iter().filter(|block| !block.is_gathered).count() as u32;
-            world.spawn((Progress {
-                step: state.step,
-                blocks_left,
-                last_seen: None,
-                ending: None,
-            },));
-        }
-        let systems = with_columns::<L, _>(&world, |columns| Systems::new(&self, crews, columns));
-        Box::new(Pack { world, systems })
+        let rows = BodyRows::new(self.arena, self.trials.len());
+        let world = layout::spawn(self.arena, rows, self.trials.iter().map(|(_, state)| state));
+        let systems = layout::with_columns(&world, rows, |columns| {
+            PackSystems::<L>::new(
+                self.arena,
+                self.controller_groups(),
+                self.skips_standstills,
+                columns,
+            )
+        });
+        Box::new(TeamPack { world, rows, systems })
     }
 }
 
-fn spawn_robots<L: Lanes>(world: &mut hecs::World, plan: &Plan, benches: usize) {
-    let mut poses = vec![Pose::<L>::zeroed(); benches];
-    for (row, robot) in plan.trials.iter().flat_map(|(_, state)| &state.robots).enumerate() {
-        let (bench, lane) = (row / L::WIDTH, row % L::WIDTH);
-        write_lane::<L, _, _>(&mut poses[bench], lane, &pose(robot.placement));
-        world.spawn((Seat::new::<L>(bench, lane), Hold { grip: robot.grip, shuns: robot.shuns }));
-    }
-    for pose in poses {
-        let (wheels, free) = (Wheels::<L>::zeroed(), Free::<L>::zeroed());
-        world.spawn((pose, Facing::<L>::zeroed(), Anchors::<L>::zeroed(), wheels, free));
-    }
-}
-
-fn spawn_blocks<L: Lanes>(world: &mut hecs::World, plan: &Plan, benches: usize) {
-    let (robots, blocks) = (plan.arena.robots as usize, plan.arena.blocks.len());
-    let mut teams = vec![Team::default(); plan.trials.len() * blocks];
-    for (row, robot) in plan.trials.iter().flat_map(|(_, state)| &state.robots).enumerate() {
-        robot.grip.inspect(|grip| teams[row / robots * blocks + grip.block as usize].join(row));
-    }
-    let mut racks =
-        vec![(Pose::<L>::zeroed(), Stir::<L>::zeroed()); teams.len().div_ceil(L::WIDTH)];
-    let states = plan.trials.iter().flat_map(|(_, state)| &state.blocks);
-    for (row, (block, mut team)) in states.zip(teams).enumerate() {
-        let (rack, lane) = (row / L::WIDTH, row % L::WIDTH);
-        team.places = plan.arena.blocks[row % blocks].team as u8;
-        team.is_gathered = block.is_gathered;
-        write_lane::<L, _, _>(&mut racks[rack].0, lane, &pose(block.placement));
-        racks[rack].1.is_stirred.set_lane(lane, block.is_stirred || team.is_full());
-        world.spawn((Seat::new::<L>(benches + rack, lane), team));
-    }
-    for (pose, stir) in racks {
-        let facing = Facing { ahead: Vec2::from_angle(pose.angle) };
-        world.spawn((pose, facing, Anchors::<L>::zeroed(), Load::<L>::zeroed(), stir));
-    }
-}
-
-fn pose(Placement { x, y, angle }: Placement) -> Pose<f32> {
-    Pose { position: Point::new(x, y), angle }
-}
-
-/// The column of `T` among the entities that have a `Kind`, unless there are none.
-fn column<Kind: Component, T: Component>(world: &hecs::World) -> Option<ArchetypeColumnMut<'_, T>> {
-    world.archetypes().find(|archetype| archetype.has::<Kind>())?.get::<&mut T>()
-}
-
-fn with_columns<L: Lanes, R>(world: &hecs::World, body: impl FnOnce(&mut Columns<L>) -> R) -> R {
-    body(&mut Columns {
-        poses: column::<Wheels<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        facings: column::<Wheels<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        anchors: column::<Wheels<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        wheels: column::<Wheels<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        free: column::<Wheels<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        block_poses: column::<Load<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        block_facings: column::<Load<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        block_anchors: column::<Load<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        loads: column::<Load<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        stirs: column::<Load<L>, _>(world).as_deref_mut().unwrap_or_default(),
-        seats: column::<Hold, _>(world).as_deref_mut().unwrap_or_default(),
-        holds: column::<Hold, _>(world).as_deref_mut().unwrap_or_default(),
-        block_seats: column::<Team, _>(world).as_deref_mut().unwrap_or_default(),
-        teams: column::<Team, _>(world).as_deref_mut().unwrap_or_default(),
-        progress: column::<Progress, _>(world).as_deref_mut().unwrap_or_default(),
-    })
-}
-
-struct Pack<L: Lanes> {
+struct TeamPack<L: Lanes> {
     world: hecs::World,
-    systems: Systems<L>,
+    rows: BodyRows,
+    systems: PackSystems<L>,
 }
 
-impl<L: Lanes> Stepper for Pack<L> {
+impl<L: Lanes> TeamPack<L> {
+    fn read<R>(&self, reader: impl FnOnce(&BodyColumns) -> R) -> R {
+        layout::with_columns(&self.world, self.rows, |columns| reader(columns))
+    }
+}
+
+impl<L: Lanes> Stepper for TeamPack<L> {
     fn advance(&mut self, steps: u32) {
-        with_columns(&self.world, |columns| {
+        layout::with_columns(&self.world, self.rows, |columns| {
             for _ in 0..steps {
                 if self.systems.running.is_empty() {
                     break;
@@ -162,31 +92,30 @@ impl<L: Lanes> Stepper for Pack<L> {
     }
 
     fn endings(&self) -> Vec<Option<Ending>> {
-        with_columns::<L, _>(&self.world, |columns| {
-            columns.progress.iter().map(|progress| progress.ending).collect()
-        })
+        self.read(|columns| columns.statuses.iter().map(|status| status.ending).collect())
     }
 
     fn state(&self) -> State {
-        with_columns::<L, _>(&self.world, |columns| {
-            let robots = columns.robot_states(&self.systems.arena, 0).collect();
-            let blocks = columns.block_states(&self.systems.arena, 0).collect();
-            State { step: columns.progress[0].step, robots, blocks }
+        self.read(|columns| State {
+            step: columns.statuses[0].step,
+            robots: columns.robot_states(0).collect(),
+            blocks: columns.block_states(0).collect(),
         })
     }
 
     fn wheels(&self) -> Vec<[f32; 2]> {
-        with_columns::<L, _>(&self.world, |columns| {
-            let commands = |seat: &Seat| {
-                let Wheels { left, right } = columns.wheels[seat.group::<L>()];
-                [left, right].map(|wheel| wheel.lane(seat.lane::<L>()) + 0.0)
-            };
-            columns.seats.iter().map(commands).collect()
-        })
+        let (rows, systems) = (self.rows.robots(0..1), &self.systems);
+        let mut wheels = vec![[0.0; 2]; rows.len()];
+        // A new holder may be in both lists, and obeys the second.
+        let free = systems.groups[0].commands(&systems.sensing);
+        for (robot, commands) in free.chain(systems.carrying.commands()) {
+            wheels[robot.row() - rows.start] = [commands.left + 0.0, commands.right + 0.0];
+        }
+        wheels
     }
 
     fn reading(&self, robot: usize, input: usize) -> Option<f32> {
-        let seat = with_columns::<L, _>(&self.world, |columns| columns.seats.get(robot).copied())?;
-        self.systems.crews[0].reading(input, &self.systems.seating.crew_benches[0], seat)
+        let robot = self.rows.robots_of(0).nth(robot)?;
+        self.systems.groups[0].reading(&self.systems.sensing, robot, input)
     }
 }

@@ -1,17 +1,14 @@
 //! Vectors in the plane, one per lane. A unit vector also stands for the rotation from the x axis.
 
-use crate::lanes::{Lanes, Mask, lane_struct, sin_cos};
+use crate::lanes::{Lanes, Mask, fused_sin_cos, lane_struct};
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 lane_struct! {
     /// A vector in each lane.
-    pub(super) struct Vec2<L> { pub x: L, pub y: L }
+    pub struct Vec2<L> { pub x: L, pub y: L }
 }
 
-/// One vector.
-pub(super) type Point = Vec2<f32>;
-
-impl From<[f32; 2]> for Point {
+impl From<[f32; 2]> for Vec2<f32> {
     #[inline(always)]
     fn from([x, y]: [f32; 2]) -> Self {
         Self { x, y }
@@ -30,7 +27,7 @@ impl<L: Lanes> Vec2<L> {
     }
 
     #[inline(always)]
-    pub fn splat(point: Point) -> Self {
+    pub fn splat(point: Vec2<f32>) -> Self {
         Self::new(L::splat(point.x), L::splat(point.y))
     }
 
@@ -43,24 +40,36 @@ impl<L: Lanes> Vec2<L> {
     /// The unit vector at an angle in -π..π.
     #[inline(always)]
     pub fn from_angle(angle: L) -> Self {
-        let (sine, cosine) = sin_cos(angle);
+        let (sine, cosine) = fused_sin_cos(angle);
         Self::new(cosine, sine)
     }
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
-        self.x * other.x + self.y * other.y
+        self.x.mul_add(other.x, self.y * other.y)
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> L {
-        self.x * other.y - self.y * other.x
+        self.x.mul_add(other.y, -(self.y * other.x))
     }
 
     /// The square of the length.
     #[inline(always)]
     pub fn square(self) -> L {
         self.dot(self)
+    }
+
+    /// The square of the length, and an `addend`.
+    #[inline(always)]
+    pub fn square_plus(self, addend: L) -> L {
+        self.x.mul_add(self.x, self.y.mul_add(self.y, addend))
+    }
+
+    /// `self * factor + addend`.
+    #[inline(always)]
+    pub fn mul_add(self, factor: L, addend: Self) -> Self {
+        Self::new(self.x.mul_add(factor, addend.x), self.y.mul_add(factor, addend.y))
     }
 
     /// Turned a quarter anticlockwise.
@@ -72,7 +81,10 @@ impl<L: Lanes> Vec2<L> {
     /// From the frame of a body that has this `facing` into the world's.
     #[inline(always)]
     pub fn out_of(self, facing: Self) -> Self {
-        Self::new(facing.x * self.x - facing.y * self.y, facing.y * self.x + facing.x * self.y)
+        Self::new(
+            facing.x.mul_add(self.x, -(facing.y * self.y)),
+            facing.y.mul_add(self.x, facing.x * self.y),
+        )
     }
 
     /// From the world's frame into that of a body that has this `facing`.
@@ -87,12 +99,11 @@ impl<L: Lanes> Vec2<L> {
         Self::new(self.x.within(low.x, high.x), self.y.within(low.y, high.y))
     }
 
-    /// The square of the distance to the square that reaches `half` from the origin along both axes.
+    /// How far it lies beyond the square that reaches `half` from the origin, along each axis.
     #[inline(always)]
-    pub fn square_distance_to_square(self, half: L) -> L {
-        let x = (self.x.magnitude() - half).greater(L::zero());
-        let y = (self.y.magnitude() - half).greater(L::zero());
-        x * x + y * y
+    pub fn beyond_square(self, half: L) -> Self {
+        let x = (self.x.magnitude() - half).greater_signed(L::zero());
+        Self::new(x, (self.y.magnitude() - half).greater_signed(L::zero()))
     }
 
     /// This vector, cut to a length of `limit` if it is longer.
@@ -110,12 +121,6 @@ impl<L: Lanes> Vec2<L> {
     #[inline(always)]
     pub fn only(self, mask: Mask<L>) -> Self {
         Self::new(mask.keep(self.x), mask.keep(self.y))
-    }
-
-    #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, point: Point) {
-        self.x.set_lane(lane, point.x);
-        self.y.set_lane(lane, point.y);
     }
 }
 

@@ -1,35 +1,35 @@
 //! A step of a pack, as the list of its systems.
 
-use super::components::{Columns, Drift, Seat, blocks_of};
-use super::contacts::Contacts;
-use super::pack::Plan;
-use super::pairs::{self, Pairs};
-use super::records::{Mobility, Place, Rank, Records};
-use super::seating::Seating;
-use super::sensing::Crew;
-use super::teams::{self, Teams};
-use super::touches::Touches;
-use super::{Arena, Chassis, blocks, drive, sight};
-use crate::lanes::Lanes;
-use std::ops::Range;
+use super::Arena;
+use super::collision::{BroadPhase, NarrowPhase};
+use super::layout::{BodyColumns, BodyIndex, CellGrids, Displacement};
+use super::rules::{Carrying, ending, gripping};
+use super::sensing::{ControllerGroup, SensingScratch};
+use super::solver::{ActiveBodies, ConstraintGraph, ContactSolver, integrate};
+use crate::lanes::{Lanes, Mask};
 
 /// The systems, with their lists and scratch space.
-pub(super) struct Systems<L: Lanes> {
+pub(super) struct PackSystems<L: Lanes> {
     pub arena: Arena,
+    /// Whether a trial ends once it is certain that nothing more will be gathered.
     skips_standstills: bool,
-    pub seating: Seating,
-    pub crews: Vec<Crew<L>>,
-    records: Records<L>,
-    pairs: Pairs,
-    touches: Touches<L>,
-    contacts: Contacts<L>,
-    /// The carried blocks that have just come into the zone.
-    arrivals: Vec<usize>,
-    drift: Drift,
-    /// Whether a free robot sits among holders, or a trial has ended. A new holder may stay where it
-    /// is, and is only sensed for in vain.
-    must_reseat: bool,
+    /// The trials that have not ended, ascending.
     pub running: Vec<usize>,
+    pub groups: Vec<ControllerGroup<L>>,
+    pub sensing: SensingScratch<L>,
+    pub carrying: Carrying<L>,
+    grids: CellGrids<L>,
+    broad_phase: BroadPhase<L>,
+    narrow_phase: NarrowPhase<L>,
+    graph: ConstraintGraph,
+    solver: ContactSolver<L>,
+    active: ActiveBodies<L>,
+    /// The carried blocks that have just come into the zone.
+    arrivals: Vec<BodyIndex>,
+    /// Whether a robot took hold of a block in the last step.
+    has_gripped: bool,
+    /// Whether a robot let go or a trial ended, so that other pairs of bodies can collide.
+    has_released: bool,
 }
 
 /// Runs a system in a function of its own, compiled for `L`'s instructions.
@@ -42,139 +42,140 @@ macro_rules! vectorized {
     };
 }
 
-impl<L: Lanes> Systems<L> {
-    /// For a world that has been spawned from `plan`, in which each crew has these trials.
-    pub fn new(plan: &Plan, crew_trials: Vec<Range<usize>>, columns: &mut Columns<L>) -> Self {
-        let (arena, groups) = (plan.arena, columns.group_of_rack(columns.loads.len()));
-        let Chassis { mass, radius, .. } = arena.chassis;
-        let robot = Mobility::new(1.0 / mass, 2.0 / (mass * radius * radius), Rank::Loose);
-        let mut records = Records::new(groups, robot);
-        for (rack, (pose, facing)) in
-            columns.block_poses.iter().zip(&*columns.block_facings).enumerate()
-        {
-            let place = Place { centre: pose.position, facing: facing.ahead };
-            records.places.set_group(columns.group_of_rack(rack), place);
-        }
-        for block in 0..columns.teams.len() {
-            Teams { arena, columns, records: &mut records }.describe(block);
-        }
-        let crew =
-            |trials: &Range<usize>| Crew::new(arena, plan.trials[trials.start].0, trials.clone());
-        let mut systems = Self {
-            arena: arena.clone(),
-            skips_standstills: plan.skips_standstills,
-            crews: crew_trials.iter().map(crew).collect(),
-            seating: Seating::new::<L>(crew_trials, arena.robots as usize),
-            pairs: Pairs::new(arena, plan.trials.len()),
-            touches: Touches::new(columns.holds.len() + columns.teams.len()),
-            contacts: Contacts::new(records.movers.len()),
-            records,
-            arrivals: Vec::with_capacity(columns.teams.len()),
-            drift: Drift::default(),
-            must_reseat: true,
-            running: Vec::with_capacity(plan.trials.len()),
-        };
-        for trial in 0..plan.trials.len() {
-            if teams::is_over(arena, &columns.progress[trial]) {
-                columns.progress[trial].ending = Some(columns.ending(arena, trial));
+impl<L: Lanes> PackSystems<L> {
+    /// For a world that has just been spawned.
+    pub fn new(
+        arena: &Arena,
+        groups: Vec<ControllerGroup<L>>,
+        skips_standstills: bool,
+        columns: &mut BodyColumns,
+    ) -> Self {
+        let rows = columns.rows;
+        let mut running = Vec::with_capacity(rows.trials);
+        for trial in 0..rows.trials {
+            rows.blocks_of(trial).for_each(|block| gripping::describe(arena, columns, block));
+            if ending::is_over(arena, &columns.statuses[trial]) {
+                columns.statuses[trial].ending = Some(columns.achieved(arena, trial));
             } else {
-                systems.running.push(trial);
+                running.push(trial);
             }
         }
-        systems
+        let contacts = NarrowPhase::<L>::POINTS_PER_BODY * rows.count();
+        Self {
+            arena: arena.clone(),
+            skips_standstills,
+            running,
+            sensing: SensingScratch::new(arena, &groups),
+            groups,
+            carrying: Carrying::new(rows.robots(0..rows.trials).len()),
+            grids: CellGrids::new(arena),
+            broad_phase: BroadPhase::new(arena, rows.trials),
+            narrow_phase: NarrowPhase::with_capacity(contacts),
+            graph: ConstraintGraph::new(rows.count()),
+            solver: ContactSolver::with_capacity(contacts),
+            active: ActiveBodies::new(rows),
+            arrivals: Vec::with_capacity(rows.blocks(0..rows.trials).len()),
+            has_gripped: false,
+            has_released: true,
+        }
     }
 
-    pub fn step(&mut self, columns: &mut Columns<L>) {
+    pub fn step(&mut self, columns: &mut BodyColumns) {
         self.refresh_lists(columns);
-        let (arena, benches, records) = (&self.arena, self.seating.benches, &mut self.records);
-        let (contacts, touches, drift) = (&mut self.contacts, &mut self.touches, &mut self.drift);
-        vectorized!(for (crew, benches) in self.crews.iter_mut().zip(&self.seating.crew_benches) {
-            crew.sense(arena, columns, records, benches.clone(), drift);
-            crew.think(&mut columns.wheels[benches.clone()]);
-        });
-        vectorized!(drive::drive(arena, columns, records, benches));
-        vectorized!(blocks::carry(columns, records));
-        vectorized!(contacts.enlist(arena, columns, records, touches, benches));
-        vectorized!(contacts.solve(records, touches));
-        vectorized!(blocks::move_blocks(arena, columns, records, drift, &mut self.arrivals));
-        vectorized!(drive::move_robots(arena, columns, records, benches, drift));
-        vectorized!(touches.find(arena, records, &self.pairs));
+        self.control_free_robots(columns);
+        vectorized!(self.carrying.drive(&self.arena, columns));
+        self.find_contacts(columns);
+        vectorized!(self.solver.solve(columns, &mut self.graph, &self.narrow_phase.points));
+        self.move_bodies(columns);
+        self.find_grips(columns);
         self.apply_rules(columns);
     }
 
-    fn refresh_lists(&mut self, columns: &mut Columns<L>) {
-        let has_outrun = |square: f32, skin: f32| 4.0 * square > skin * skin;
-        let farthest = self.drift.robots_in_sight.max(self.drift.blocks_in_sight);
-        let reseats = std::mem::take(&mut self.must_reseat) || has_outrun(farthest, sight::SKIN);
-        if reseats {
-            self.retire_blocks(columns);
-            vectorized!(self.reseat(columns));
-            columns.anchor(|anchors| &mut anchors.sight);
-            self.drift = Drift::default();
+    /// Catches up with what the rules did in the last step.
+    fn refresh_lists(&mut self, columns: &mut BodyColumns) {
+        if self.has_released {
+            self.retire_ended_trials(columns);
+            self.broad_phase.drift = f32::INFINITY;
+            self.find_grips(columns);
         }
-        if reseats || has_outrun(self.drift.pairs, pairs::SKIN) {
-            vectorized!(self.pairs.rebuild(&self.arena, columns, &self.records, &self.running));
-            columns.anchor(|anchors| &mut anchors.pairs);
-            self.drift.pairs = 0.0;
+        if self.has_released || self.has_gripped {
+            vectorized!(self.carrying.rebuild(columns, &self.running));
         }
-        if reseats {
-            vectorized!(self.touches.find(&self.arena, &self.records, &self.pairs));
+        (self.has_released, self.has_gripped) = (false, false);
+    }
+
+    /// Stops their bodies, which may share a vector with those of a running trial.
+    fn retire_ended_trials(&mut self, columns: &mut BodyColumns) {
+        for (trial, status) in columns.statuses.iter().enumerate() {
+            let bodies = columns.rows.robots_of(trial).chain(columns.rows.blocks_of(trial));
+            if status.ending.is_some() {
+                bodies.for_each(|body| {
+                    columns.displacements[body] = Displacement::still(Mask::splat(false))
+                });
+            }
+        }
+        self.active.set_running(columns.rows, &self.running);
+    }
+
+    fn control_free_robots(&mut self, columns: &mut BodyColumns) {
+        let (arena, scratch) = (&self.arena, &mut self.sensing);
+        for group in &mut self.groups {
+            if !vectorized!(group.allow_for_drift(columns)) {
+                vectorized!(group.regroup(columns, &mut self.grids, scratch));
+            }
+            let have_blocks_moved =
+                self.active.has_block_in(columns.rows.blocks(group.trials.clone()));
+            vectorized!(group.sense(arena, columns, have_blocks_moved, scratch));
+            vectorized!(group.think(scratch));
+            vectorized!(group.drive(arena, columns, scratch));
         }
     }
 
-    /// Stops the blocks of the trials that have ended, whose robots are about to lose their seats.
-    fn retire_blocks(&self, columns: &mut Columns<L>) {
-        for (trial, progress) in columns.progress.iter().enumerate() {
-            for block in blocks_of(&self.arena, trial).filter(|_| progress.ending.is_some()) {
-                columns.loads[block / L::WIDTH].is_carried.set_lane(block, false);
-                columns.stirs[block / L::WIDTH].is_stirred.set_lane(block, false);
-            }
-        }
+    fn find_contacts(&mut self, columns: &mut BodyColumns) {
+        let (arena, narrow_phase, graph) = (&self.arena, &mut self.narrow_phase, &mut self.graph);
+        vectorized!(narrow_phase.finish(arena, columns, &self.broad_phase));
+        vectorized!(graph.colour_bodies(columns, narrow_phase));
+        vectorized!(self.active.find_blocks(columns, graph));
+        vectorized!(graph.colour_walls(arena, columns, &self.active, &mut narrow_phase.points));
     }
 
-    /// Gives the robots new seats, and makes all that goes by seat afresh.
-    #[inline(always)]
-    fn reseat(&mut self, columns: &mut Columns<L>) {
-        for sight in self.crews.iter_mut().filter_map(|crew| crew.sight.as_mut()) {
-            sight.survey(columns, &mut self.seating.crowds);
-        }
-        self.seating.reseat(columns);
-        for bench in 0..self.seating.benches {
-            let (centre, facing) = (columns.poses[bench].position, columns.facings[bench].ahead);
-            self.records.places.set_group(bench, Place { centre, facing });
-        }
-        let seats = self.seating.benches * L::WIDTH;
-        (0..)
-            .zip(&mut self.records.movers[..seats])
-            .for_each(|(seat, mover)| *mover = Seat::of_row(seat));
-        for block in self.running.iter().flat_map(|&trial| blocks_of(&self.arena, trial)) {
-            for holder in columns.teams[block].members() {
-                self.records.movers[columns.seats[holder].row()] = columns.block_seats[block];
-            }
-        }
-        for (crew, benches) in self.crews.iter_mut().zip(&self.seating.crew_benches) {
-            if let Some(sight) = &mut crew.sight {
-                sight.rebuild(columns, &self.records, &self.seating, benches.clone());
-            }
-        }
+    fn move_bodies(&mut self, columns: &mut BodyColumns) {
+        let (arena, active) = (&self.arena, &self.active);
+        let blocks =
+            vectorized!(integrate::move_blocks(arena, columns, active, &mut self.arrivals));
+        vectorized!(self.carrying.follow_blocks(columns));
+        let robots = vectorized!(integrate::move_robots(arena, columns, active));
+        self.broad_phase.drift = blocks.max(robots).max(self.broad_phase.drift);
     }
 
-    fn apply_rules(&mut self, columns: &mut Columns<L>) {
+    /// Finds the grips within reach, and with them the next step's contacts of robots with blocks.
+    fn find_grips(&mut self, columns: &mut BodyColumns) {
+        let (arena, broad_phase) = (&self.arena, &mut self.broad_phase);
+        if broad_phase.is_stale() {
+            vectorized!(broad_phase.rebuild(arena, columns, &mut self.grids, &self.running));
+        }
+        vectorized!(self.narrow_phase.start(arena, columns, broad_phase));
+    }
+
+    fn apply_rules(&mut self, columns: &mut BodyColumns) {
         let arena = &self.arena;
-        let mut teams = Teams { arena, columns, records: &mut self.records };
-        self.must_reseat |= !self.arrivals.is_empty();
-        self.arrivals.drain(..).for_each(|block| teams.gather(block));
-        teams.grip(&self.touches.chances);
+        let mut release = |trial: usize| {
+            let group = self.groups.partition_point(|group| group.trials.end <= trial);
+            (self.groups[group].is_stale, self.has_released) = (true, true);
+        };
+        self.arrivals.drain(..).for_each(|block| release(gripping::gather(arena, columns, block)));
+        self.has_gripped = gripping::grip(arena, columns, &self.narrow_phase.grip_candidates);
         self.running.retain(|&trial| {
-            if let Some(patience) = arena.patience() {
-                self.must_reseat |= teams.lose_patience(trial, patience);
+            let patience = arena.patience();
+            if patience.is_some_and(|steps| gripping::lose_patience(arena, columns, trial, steps)) {
+                release(trial);
             }
-            teams.columns.progress[trial].step += 1;
-            let has_ended = teams::is_over(arena, &teams.columns.progress[trial])
-                || (self.skips_standstills && teams.is_at_standstill(trial));
+            columns.statuses[trial].step += 1;
+            let has_ended = ending::is_over(arena, &columns.statuses[trial])
+                || (self.skips_standstills && ending::is_at_standstill(arena, columns, trial));
             if has_ended {
-                teams.columns.progress[trial].ending = Some(teams.columns.ending(arena, trial));
-                self.must_reseat = true;
+                columns.statuses[trial].ending = Some(columns.achieved(arena, trial));
+                release(trial);
             }
             !has_ended
         });

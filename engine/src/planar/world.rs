@@ -1,6 +1,6 @@
 //! One trial that can be stepped, watched, saved and restored.
 
-use super::pack::{Plan, Stepper};
+use super::pack::{PackPlan, Stepper};
 use super::{Arena, Controller, Ending, State, Unsound};
 use crate::lanes::InstructionSet;
 use crate::snapshot::{Kind, Snapshot, SnapshotError};
@@ -27,7 +27,7 @@ impl World {
         controller.check()?;
         state.check(arena)?;
         let pack =
-            Plan { arena, trials: &[(controller, state)], skips_standstills: false }.build(set);
+            PackPlan { arena, trials: &[(controller, state)], skips_standstills: false }.build(set);
         Ok(Self { arena: arena.clone(), controller: controller.clone(), pack })
     }
 

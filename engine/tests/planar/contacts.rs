@@ -2,6 +2,7 @@
 
 use crate::scenes::*;
 use glam::DVec2;
+use morphevo_engine::lanes::InstructionSet;
 use morphevo_engine::planar::*;
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -161,4 +162,48 @@ fn in_a_crowd_nothing_overlaps_for_long_or_leaves_the_arena() {
         "{touches} touches; the deepest {deepest:.4} m; deeper than {DEEP} m for {longest} steps"
     );
     assert!(touches > 5000 && deepest < 0.04 && longest <= 12);
+}
+
+#[test]
+fn a_large_team_collides_across_the_cells_of_its_arena() {
+    let arena = Arena {
+        size: [40.0, 40.0],
+        zone: [10.0, 0.0, 30.0, 8.0],
+        gripping: None,
+        ..large_arena(10)
+    };
+    let mut world = world(&arena, &constant([1.0; 2]), State::scatter(&arena, 1).unwrap());
+    let step = |_| {
+        world.advance(1);
+        world.state().deepest_overlap(&arena)
+    };
+    // One contact that was missed would sink in by a stride, 0.03 m, in each step.
+    let deepest = (0..600).map(step).fold(0.0, f64::max);
+    assert!(deepest > 0.0 && deepest < 0.02, "{deepest}");
+}
+
+#[test]
+fn a_block_with_more_contacts_than_there_are_colours_stops_them_all() {
+    let mut arena = Arena { gripping: None, zone: [0.0, 0.0, 40.0, 15.0], ..arena(60, &[1]) };
+    (arena.blocks[0].side, arena.blocks[0].mass) = (10.0, 1e5);
+    let robot = |index| {
+        at(
+            15.5 + 0.31 * f64::from(index / 2),
+            [19.8, 30.2][index as usize % 2],
+            [FRAC_PI_2, -FRAC_PI_2][index as usize % 2],
+        )
+    };
+    let start = State::start(&(0..60).map(robot).collect::<Vec<_>>(), &[at(20.0, 25.0, 0.0)]);
+    let ends: Vec<State> = InstructionSet::available()
+        .into_iter()
+        .map(|set| {
+            let mut world = World::new(&arena, &constant([1.0; 2]), start.clone(), set).unwrap();
+            world.advance(20);
+            world.state()
+        })
+        .collect();
+    assert!(ends.iter().all(|end| *end == ends[0]));
+    for robot in &ends[0].robots {
+        assert!(((robot.placement.y - 25.0).abs() - 5.15).abs() < 1e-3, "{robot:?}");
+    }
 }

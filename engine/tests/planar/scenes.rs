@@ -39,6 +39,17 @@ pub fn crowded_arena(robots: u32) -> Arena {
     Arena { size: [12.0, 12.0], zone: [3.0, 0.0, 9.0, 3.0], steps: 3000, ..mixed_arena(robots) }
 }
 
+/// `copies` times the study's robots and blocks, on as many times its floor.
+pub fn large_arena(copies: u32) -> Arena {
+    let (usual, scale) =
+        (arena(20 * copies, &[1, 2, 3].repeat(5 * copies as usize)), (copies as f32).sqrt());
+    Arena {
+        size: usual.size.map(|side| side * scale),
+        zone: usual.zone.map(|edge| edge * scale),
+        ..usual
+    }
+}
+
 pub fn at(x: f64, y: f64, angle: f64) -> Placement {
     Placement { x: x as f32, y: y as f32, angle: wrap(angle) as f32 }
 }

@@ -160,13 +160,24 @@ fn plain_reading(arena: &Arena, state: &State, robot: usize, cone: Cone, slack: 
 
 #[test]
 fn fast_sensing_matches_a_plain_reference_on_moving_random_scenes() {
+    let arena = |seed| if seed % 4 == 0 { crowded_arena(30) } else { mixed_arena(20) };
+    compare_with_plain_readings((0..16).map(arena), 60, 16);
+}
+
+#[test]
+fn a_large_team_senses_across_the_cells_of_its_arena() {
+    let narrow = Arena { size: [300.0, 21.0], zone: [10.0, 0.0, 30.0, 8.0], ..large_arena(4) };
+    compare_with_plain_readings([large_arena(16), large_arena(5), narrow].into_iter(), 30, 7);
+}
+
+/// Makes this many `looks` at a trial in each arena, with some `steps` between them.
+fn compare_with_plain_readings(arenas: impl Iterator<Item = Arena>, looks: u32, steps: u32) {
     let (mut compared, mut borderline, mut stirring) = (0, 0, [0; 4]);
-    for seed in 0..16 {
-        let arena = if seed % 4 == 0 { crowded_arena(30) } else { mixed_arena(20) };
+    for (seed, arena) in (0..).zip(arenas) {
         let controller = wanderer(seed);
         let mut world = world(&arena, &controller, State::scatter(&arena, seed).unwrap());
-        for _ in 0..60 {
-            world.advance(16);
+        for _ in 0..looks {
+            world.advance(steps);
             let state = world.state();
             world.advance(1);
             let free = (0..state.robots.len()).filter(|&robot| state.robots[robot].grip.is_none());

@@ -3,7 +3,7 @@
 use super::options::{Threads, in_pool};
 use super::terminal;
 use crate::settings::Assignment;
-use crate::study::{Experiment, Outcome, RobotFile, Trial, Workload};
+use crate::study::{Experiment, RobotFile, Trial, Workload};
 use crate::{Catalog, Cell, Config, Error, Result, Table};
 use cpu_time::ProcessTime;
 use morphevo_engine::lanes::InstructionSet;
@@ -94,16 +94,15 @@ fn time(catalog: &Catalog, study: &str, workload: Workload, threads: usize) -> R
     let experiment = &*config.experiment()?;
     let robots = match workload.robots.is_empty() {
         true => in_pool(threads, || evolve(&config, experiment))?,
-        false => workload.robots,
+        false => workload.robots.clone(),
     };
     let trials: Vec<Trial> = (0..workload.trials).map(Trial::fresh).collect();
 
     // The first pass gives the hash, and how many copies of the batch fill the time.
     let start = ProcessTime::now();
-    let hash = Outcome::fingerprint(
-        in_pool(threads, || experiment.evaluate(&robots, &trials))?.iter().flatten(),
-    );
+    let outcomes = in_pool(threads, || experiment.evaluate(&robots, &trials))?;
     let copies = (DURATION / start.elapsed().as_secs_f64()).ceil() as usize;
+    let hash = workload.fingerprint(experiment, &outcomes)?;
 
     let mut scaling: Vec<Rate> = Vec::new();
     let doublings = std::iter::successors(Some(1), |count| Some(count * 2));

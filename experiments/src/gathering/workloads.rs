@@ -10,8 +10,7 @@ pub fn full_load() -> Workload {
         settings: vec!["environment=medium", "grip.enabled=false"],
         robots: vec![RobotFile::new("full_load.json", include_str!("full_load.json"))],
         trials: 160,
-        // Every score is zero, whatever the physics does.
-        golden_hash: None,
+        golden_hash: Some(0xfcbb_143d_1588_c9bb),
     }
 }
 
@@ -24,6 +23,6 @@ pub fn evolved() -> Workload {
         settings: vec!["environment=medium"],
         robots: include_str!("evolved.jsonl").lines().map(robot).collect(),
         trials: 5,
-        golden_hash: Some(0xf1f7_f83e_5119_f11e),
+        golden_hash: Some(0x108d_ee3d_6cfd_e9ab),
     }
 }

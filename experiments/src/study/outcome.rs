@@ -1,6 +1,7 @@
 //! Trials and what comes of them, in terms that all studies share.
 
-use super::RobotFile;
+use super::{Experiment, RobotFile};
+use crate::Result;
 use morphevo_engine::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +80,27 @@ pub struct Workload {
     pub robots: Vec<RobotFile>,
     /// The number of fresh trials for each robot.
     pub trials: u32,
-    /// The [`Outcome::fingerprint`] that every machine must give, if the outcomes say enough to check.
+    /// The [`Workload::fingerprint`] that every machine must give, if it is known.
     pub golden_hash: Option<u64>,
+}
+
+impl Workload {
+    /// A hash of the `outcomes` that `experiment` gave for its robots. If all are the same they say
+    /// nothing of the physics, so it is then a hash of every step of the first robot's first trial.
+    pub fn fingerprint(
+        &self,
+        experiment: &dyn Experiment,
+        outcomes: &[Vec<Outcome>],
+    ) -> Result<u64> {
+        let all: Vec<&Outcome> = outcomes.iter().flatten().collect();
+        if let Some(robot) = self.robots.first()
+            && all.windows(2).all(|pair| pair[0] == pair[1])
+            && let (_, Some(recording)) = experiment.record(robot, Trial::fresh(0))?
+        {
+            let mut fingerprint = Fingerprint::default();
+            recording.step_hashes.iter().for_each(|&hash| fingerprint.add(hash.into()));
+            return Ok(fingerprint.value());
+        }
+        Ok(Outcome::fingerprint(all))
+    }
 }

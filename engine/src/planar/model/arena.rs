@@ -148,21 +148,21 @@ impl Arena {
             && self.blocks.iter().all(is_sound)
     }
 
-    pub(super) fn reach(&self) -> f32 {
+    pub(crate) fn reach(&self) -> f32 {
         self.gripping.map_or(0.0, |gripping| gripping.reach)
     }
 
-    pub(super) fn patience(&self) -> Option<u32> {
+    pub(crate) fn patience(&self) -> Option<u32> {
         self.gripping.and_then(|gripping| gripping.patience)
     }
 
     /// The gap below which two bodies may meet in the next step.
-    pub(super) fn contact_margin(&self) -> f32 {
+    pub(crate) fn contact_margin(&self) -> f32 {
         2.0 * self.stride()
     }
 
     /// The farthest that anything moves in one step, however it is squeezed.
-    pub(super) fn shift_limit(&self) -> f32 {
+    pub(crate) fn shift_limit(&self) -> f32 {
         2.0 * self.stride() + 0.1 * self.chassis.radius
     }
 }

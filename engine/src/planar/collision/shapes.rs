@@ -1,8 +1,8 @@
 //! Where two shapes touch, or are about to, with one pair in each lane.
 
-use super::plane::Vec2;
-use super::records::Place;
 use crate::lanes::{Lanes, Mask, lane_struct};
+use crate::planar::layout::Place;
+use crate::planar::plane::Vec2;
 
 /// Below this distance, in metres, two points give no direction.
 const COINCIDENT: f32 = 1e-6;
@@ -12,7 +12,7 @@ const FACE_PREFERENCE: f32 = 1e-4;
 
 lane_struct! {
     /// A point of contact between a first and a second shape.
-    pub(super) struct Touch<L> {
+    pub struct ContactPoint<L> {
         /// A unit vector from the first to the second.
         pub normal: Vec2<L>,
         /// Negative where they overlap.
@@ -25,33 +25,33 @@ lane_struct! {
 
 lane_struct! {
     /// A square that reaches `half` from its centre along both of its axes.
-    pub(super) struct Square<L> { pub place: Place<L>, pub half: L }
+    pub struct Square<L> { pub place: Place<L>, pub half: L }
 }
 
 /// Two discs, the second at `offset` from the first.
 #[inline(always)]
-pub(super) fn discs<L: Lanes>(offset: Vec2<L>, radius: f32, friction: L) -> Touch<L> {
+pub fn discs<L: Lanes>(offset: Vec2<L>, radius: f32, friction: L) -> ContactPoint<L> {
     let distance = offset.square().sqrt();
     let normal = direction(offset, distance, Vec2::new(L::splat(1.0), L::zero()));
     let arm = normal * L::splat(radius);
-    Touch { normal, gap: distance - 2.0 * radius, friction, arms: [arm, -arm] }
+    ContactPoint { normal, gap: distance - 2.0 * radius, friction, arms: [arm, -arm] }
 }
 
 /// A square and a disc, whose centre is at `local` in the square's frame.
 #[inline(always)]
-pub(super) fn square_and_disc<L: Lanes>(
+pub fn square_and_disc<L: Lanes>(
     Square { place, half }: Square<L>,
     local: Vec2<L>,
     radius: f32,
     friction: L,
-) -> Touch<L> {
+) -> ContactPoint<L> {
     let corner = Vec2::new(half, half);
     let nearest = local.within(-corner, corner);
     let (distance, axis) = ((local - nearest).square().sqrt(), nearest_axis(local));
     let normal = direction(local - nearest, distance, axis).out_of(place.facing);
     let distance = distance.above(L::splat(COINCIDENT)).select(distance, local.dot(axis) - half);
     let arms = [nearest.out_of(place.facing), normal * L::splat(-radius)];
-    Touch { normal, gap: distance - radius, friction, arms }
+    ContactPoint { normal, gap: distance - radius, friction, arms }
 }
 
 /// Two squares: two points, each with the lanes in which its gap is below `margin`. It gives none
@@ -60,11 +60,11 @@ pub(super) fn square_and_disc<L: Lanes>(
 /// The face along which they are farthest apart gives the normal. The other square's opposing face
 /// is cut to that one's width, and its ends are the points.
 #[inline(always)]
-pub(super) fn squares<L: Lanes>(
+pub fn squares<L: Lanes>(
     [first, second]: [Square<L>; 2],
     margin: f32,
     friction: L,
-) -> Option<[(Touch<L>, Mask<L>); 2]> {
+) -> Option<[(ContactPoint<L>, Mask<L>); 2]> {
     let (by_first, by_second) = (separation(first, second), separation(second, first));
     let is_near = by_first.greater(by_second).below(L::splat(margin));
     if !is_near.any() {
@@ -87,22 +87,23 @@ pub(super) fn squares<L: Lanes>(
         let x = end.x + slope * (y - end.y);
         let (arm, gap) = (Vec2::new(x, y).out_of(normal), x - owner.half);
         let arms = [Vec2::select(swaps, arm - offset, arm), Vec2::select(swaps, arm, arm - offset)];
-        let touch = Touch { normal: Vec2::select(swaps, -normal, normal), gap, friction, arms };
-        *point = (touch, is_near & is_across & gap.below(L::splat(margin)));
+        let found =
+            ContactPoint { normal: Vec2::select(swaps, -normal, normal), gap, friction, arms };
+        *point = (found, is_near & is_across & gap.below(L::splat(margin)));
     }
     Some(points)
 }
 
 /// How far a square reaches from its centre along either of the world's axes.
 #[inline(always)]
-pub(super) fn extent<L: Lanes>(half: L, facing: Vec2<L>) -> Vec2<L> {
+pub fn extent<L: Lanes>(half: L, facing: Vec2<L>) -> Vec2<L> {
     let extent = half * (facing.x.magnitude() + facing.y.magnitude());
     Vec2::new(extent, extent)
 }
 
 /// From a square's centre to the two ends of the face that looks most along `direction`.
 #[inline(always)]
-pub(super) fn face_ends<L: Lanes>(square: Square<L>, direction: Vec2<L>) -> [Vec2<L>; 2] {
+pub fn face_ends<L: Lanes>(square: Square<L>, direction: Vec2<L>) -> [Vec2<L>; 2] {
     let middle = face_normal(square, direction) * square.half;
     [middle + middle.left(), middle - middle.left()]
 }

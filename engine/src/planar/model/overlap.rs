@@ -1,17 +1,17 @@
 //! How far bodies have sunk into each other. It shares no geometry with the solver, so it can check it.
 
-use super::{Arena, Placement, State};
+use crate::planar::{Arena, Placement, State};
 use glam::DVec2;
 
 /// All points within `rounding` of a square. A robot has no sides, and a block no rounding.
-struct Shape {
+struct RoundedSquare {
     centre: DVec2,
     facing: DVec2,
     half_side: f64,
     rounding: f64,
 }
 
-impl Shape {
+impl RoundedSquare {
     fn new(placement: Placement, side: f32, rounding: f32) -> Self {
         let (sine, cosine) = libm::sincos(placement.angle.into());
         Self {
@@ -59,10 +59,13 @@ impl Shape {
 impl State {
     /// The deepest that any robot or block is in another or in a wall, in metres.
     pub fn deepest_overlap(&self, arena: &Arena) -> f64 {
-        let robots =
-            self.robots.iter().map(|robot| Shape::new(robot.placement, 0.0, arena.chassis.radius));
+        let robots = self
+            .robots
+            .iter()
+            .map(|robot| RoundedSquare::new(robot.placement, 0.0, arena.chassis.radius));
         let blocks = self.blocks.iter().zip(&arena.blocks);
-        let blocks = blocks.map(|(block, build)| Shape::new(block.placement, build.side, 0.0));
+        let blocks =
+            blocks.map(|(block, build)| RoundedSquare::new(block.placement, build.side, 0.0));
         let mut shapes: Vec<_> = robots.chain(blocks).map(|one| (one.bounds(), one)).collect();
         shapes.sort_by(|([a, _], _), ([b, _], _)| a.x.total_cmp(&b.x));
 

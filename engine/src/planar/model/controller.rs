@@ -1,6 +1,6 @@
 //! The sensors and network that all robots of a team share.
 
-use super::Unsound;
+use super::arena::Unsound;
 use crate::neural::settling::{Circuit, Network};
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +81,7 @@ impl Controller {
 
     /// All that decides what a sound controller does, as a text to compare. `Debug` prints every
     /// bit of a number.
-    pub(super) fn behaviour(&self) -> String {
+    pub(crate) fn behaviour(&self) -> String {
         let (circuit, read) = Circuit::new(&self.network).without_idle_inputs();
         let sensors: Vec<Sensor> = read.into_iter().map(|input| self.sensors[input]).collect();
         format!("{sensors:?} {circuit:?}")

@@ -3,7 +3,7 @@
 //! There are no velocities: wheels reach their speed at once, and the floor stops a block as soon as
 //! nothing pushes it.
 
-use super::{Arena, Unsound};
+use super::arena::{Arena, Unsound};
 use crate::{Fingerprint, Random};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
@@ -78,7 +78,7 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub(super) fn new(arena: &Arena, step: u32, gathered: impl Iterator<Item = bool>) -> Self {
+    pub(crate) fn new(arena: &Arena, step: u32, gathered: impl Iterator<Item = bool>) -> Self {
         let (mut blocks, mut value, mut total) = (0, 0.0, 0.0);
         for (block, is_gathered) in arena.blocks.iter().zip(gathered) {
             total += f64::from(block.value);
@@ -107,7 +107,7 @@ impl State {
     /// The start numbered `layout`: everything at a uniform place and angle, apart and outside the
     /// zone. Blocks start at least their own width from the walls, so robots can get round them.
     pub fn scatter(arena: &Arena, layout: u64) -> Result<Self, Unsound> {
-        let mut floor = Floor {
+        let mut floor = Scatterer {
             size: arena.size.map(f64::from),
             taken: vec![arena.zone.map(f64::from)],
             random: Random::stream(layout, "planar layout", 0, 0),
@@ -163,7 +163,7 @@ impl State {
     }
 }
 
-pub(super) fn fingerprint(
+pub(crate) fn fingerprint(
     robots: impl Iterator<Item = RobotState>,
     blocks: impl Iterator<Item = BlockState>,
 ) -> u64 {
@@ -182,15 +182,15 @@ pub(super) fn fingerprint(
     hash.value()
 }
 
-/// The floor while bodies are scattered on it.
-struct Floor {
+/// Puts bodies on the floor one by one, each clear of those before it.
+struct Scatterer {
     size: [f64; 2],
     /// Boxes as least x, least y, greatest x, greatest y.
     taken: Vec<[f64; 4]>,
     random: Random,
 }
 
-impl Floor {
+impl Scatterer {
     /// Places a body whose box has a `width` at each angle, `inset` widths or more from the walls.
     fn place(&mut self, width: impl Fn(f64) -> f64, inset: f64) -> Result<Placement, Unsound> {
         for _ in 0..DRAW_LIMIT {
