@@ -13,7 +13,7 @@ use driver::Driver;
 use morphevo::gathering::settings::Environment;
 use morphevo::gathering::{Gathering, Settings};
 use morphevo::settings::Assignment;
-use morphevo::study::{Experiment, Outcome, Trial, Workload};
+use morphevo::study::{Experiment, Trial, Workload};
 use morphevo::{Catalog, Encoding, Study};
 use morphevo_engine::planar::{Arena, Controller, State};
 use physics::Physics;
@@ -33,7 +33,8 @@ pub fn race(workload: &Workload, timing: &Timing) {
     println!("\nGathering, {}: {count} trials of 10,000 steps", workload.name);
     let ours = || {
         let (outcomes, seconds) = timed(|| experiment.evaluate(robots, &trials));
-        let hash = Outcome::fingerprint(outcomes.expect("the robots are valid").iter().flatten());
+        let hash = outcomes.and_then(|outcomes| workload.fingerprint(&*experiment, &outcomes));
+        let hash = hash.expect("the robots are valid");
         assert!(workload.golden_hash.is_none_or(|golden| hash == golden), "not the golden hash");
         seconds / count as f64
     };

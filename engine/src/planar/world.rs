@@ -6,7 +6,7 @@ use crate::lanes::InstructionSet;
 use crate::snapshot::{Kind, Snapshot, SnapshotError};
 
 /// The version of the planar physics. It rises whenever the same trial would run differently.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 
 /// A trial in progress. It takes the very steps that [`simulate`](super::simulate) would.
 pub struct World {

@@ -32,7 +32,7 @@ use morphevo_engine::{Fingerprint, Random};
 use settings::{Complexity, Signal};
 
 /// How often a change outside the solver has made the same settings give other results.
-const REVISIONS: u32 = 1;
+const REVISIONS: u32 = 0;
 
 const MEASURES: [Measure; 8] = [
     Measure::new("gathered_share", "", "The share of the blocks' value that was gathered"),
