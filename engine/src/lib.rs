@@ -2,7 +2,7 @@
 //! trial per SIMD lane, and the building blocks of evolution on top of them.
 //!
 //! The engine knows no study, file path or terminal. Its modules depend on each other one way:
-//! [`lanes`] < [`neural`] < [`articulated`], [`planar`] < [`evolution`].
+//! [`lanes`] < [`neural`] < [`articulated`], [`planar`], [`evolution`].
 //!
 //! The same inputs give the same bits whatever the thread count, the instruction set, or the other
 //! trials that share a pack.
