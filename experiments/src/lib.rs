@@ -2,7 +2,7 @@
 //!
 //! | You want to | Start at |
 //! |---|---|
-//! | Score walking robots or gathering teams | [`locomotion`], [`gathering`] |
+//! | Score walking robots or gathering teams | [`locomotion`], [`revolve2`], [`gathering`] |
 //! | Add a task, a kind of genome or a search | [`Task`], [`Encoding`], [`Study`], [`Search`] |
 //! | Drive a run from a program | [`Catalog`] gives a [`Config`], that an [`Experiment`], and that an [`Evolution`] |
 //! | Do what the commands do | [`run`], [`sweep`], [`report`], [`replay`], [`cli`] |
@@ -17,11 +17,13 @@ pub mod paper;
 pub mod recording;
 pub mod replay;
 pub mod report;
+pub mod revolve2;
 pub mod run;
 pub mod settings;
 pub mod study;
 pub mod sweep;
 mod table;
+pub mod walking;
 
 // Public for the project's tests and benchmarks alone.
 #[doc(hidden)]
@@ -52,6 +54,8 @@ struct Manual;
 impl Catalog {
     /// The studies that come with morphevo.
     pub fn builtin() -> Self {
-        Self::default().with::<locomotion::Locomotion>().with::<gathering::Gathering>()
+        let papers =
+            Self::default().with::<locomotion::Locomotion>().with::<gathering::Gathering>();
+        papers.with::<revolve2::Revolve2>()
     }
 }

@@ -46,7 +46,7 @@ fn own_commands_give_the_bits_of_evaluate_though_robots_are_reset_out_of_step() 
         own_ticks(&mut Simulation::new(&trial, study.environment(), study.physics()), robot, 300)
     };
     let ticks: Vec<Vec<Tick>> =
-        Batch::new(&study, &designs).robots().iter().map(ticks_of).collect();
+        designs.iter().map(|design| ticks_of(&study.assemble(design.clone()))).collect();
 
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -104,7 +104,7 @@ fn noise_follows_each_trial_through_the_resets_of_its_lane_mates_at_every_width(
 }
 
 fn rest(batch: &Batch) -> Vec<Vec<f32>> {
-    (0..batch.robots().len()).map(|robot| vec![0.5; batch.motors(robot)]).collect()
+    (0..batch.robots()).map(|robot| vec![0.5; batch.motors(robot)]).collect()
 }
 
 fn pair(study: &Locomotion) -> Batch {

@@ -13,6 +13,7 @@ fn parameters(brain: &Network) -> impl Iterator<Item = f32> {
     brain.neurons.iter().flat_map(|neuron| match *neuron {
         Neuron::Sigmoid { bias, gain } => [bias, gain, 0.0],
         Neuron::Oscillator { period, phase, gain } => [period, phase, gain],
+        Neuron::Coupled { .. } => unreachable!(),
     })
 }
 

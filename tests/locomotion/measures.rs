@@ -5,6 +5,7 @@ use crate::{BUGGY, evolved, parse, study};
 use morphevo::engine::articulated::{Probes, Readings, Simulation, Trial, simulate};
 use morphevo::locomotion::{BodyShape, Design, Scenario};
 use morphevo::study::Outcome;
+use morphevo::walking::Walker;
 use std::f64::consts::TAU;
 
 /// Two driven wheels that turn the same way about their own axles, so that it spins on the spot.
@@ -120,7 +121,13 @@ fn probes_change_no_motion_and_read_nothing_unless_asked_for() {
     let plain = Trial::new(robot.model());
     let distance_to = Some([1.0, 2.0].into());
     let probed = Trial {
-        probes: Probes { distance_to, work: true, path_length: true, turn: true },
+        probes: Probes {
+            distance_to,
+            work: true,
+            path_length: true,
+            turn: true,
+            ..Probes::default()
+        },
         ..plain
     };
     let (world, physics) = (study.environment(), study.physics());

@@ -57,6 +57,7 @@ impl Scene {
                     work: number % 2 == 0,
                     path_length: number % 3 == 0,
                     turn: number % 5 != 0,
+                    ..Probes::default()
                 },
                 ..Trial::new(model)
             });

@@ -97,7 +97,7 @@ impl Walkers {
         let motors = robot.model().bodies.iter().filter_map(|body| body.joint?.motor);
         let reach = |control| match control {
             Control::Angle { reach } => reach,
-            Control::Speed => unreachable!("these robots have only servos"),
+            _ => unreachable!("these robots have only servos"),
         };
         let reaches: Vec<f64> = motors.map(|motor| reach(motor.control)).collect();
         let (environment, physics) = (self.study.environment(), self.study.physics());

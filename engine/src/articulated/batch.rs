@@ -34,8 +34,8 @@ pub struct Observation {
 /// the place of their brains. Given their brains' outputs, they end as under
 /// [`simulate`](super::simulate), to the bit.
 ///
-/// A brain first ticks after one step in which the motors hold still, so a trial that has just
-/// been started has taken that step.
+/// The motors hold still until [`Physics::first_tick`], so a trial that has just been started has
+/// taken those steps.
 pub struct Batch {
     packs: Vec<Box<dyn Driven>>,
     /// Each robot's pack and lane.
@@ -172,12 +172,15 @@ struct DrivenPack<L: Lanes> {
 impl<L: Lanes> DrivenPack<L> {
     /// Takes a new pack to its first tick, in the lanes whose trials are new.
     fn begin(&mut self, is_new: &[bool]) {
-        let lanes: Vec<usize> = (0..is_new.len()).filter(|&lane| is_new[lane]).collect();
+        let mut lanes: Vec<usize> = (0..is_new.len()).filter(|&lane| is_new[lane]).collect();
         self.pack.systems.controllers.is_driven = true;
         lanes.iter().for_each(|&lane| self.progress[lane].settle(&mut self.pack, lane));
         self.look(&lanes);
-        step_to(&mut self.pack, &mut self.progress, 1, |lane| is_new[lane]);
-        self.look(&lanes);
+        for end in 1..=self.pack.systems.constants.first_tick {
+            lanes.retain(|&lane| self.progress[lane].ending.is_none());
+            step_to(&mut self.pack, &mut self.progress, end, |lane| is_new[lane]);
+            self.look(&lanes);
+        }
     }
 
     /// Puts a lane's trial back as it stood in the `old` pack.
@@ -188,7 +191,9 @@ impl<L: Lanes> DrivenPack<L> {
                 copy_lane::<L, _>(turn, lane, old, lane);
             }
             copy_lane::<L, _>(&mut systems.probing.meters, lane, &old.systems.probing.meters, lane);
-            systems.controllers.carry_over(&old.systems.controllers, lane, old.steps_of(lane) - 1);
+            systems.sampling.0[lane].clone_from(&old.systems.sampling.0[lane]);
+            let head_start = old.steps_of(lane) - systems.constants.first_tick;
+            systems.controllers.carry_over(&old.systems.controllers, lane, head_start);
         });
     }
 
@@ -233,7 +238,7 @@ fn refill(list: &mut Vec<f32>, numbers: impl Iterator<Item = f32>) {
 
 impl<L: Lanes> Driven for DrivenPack<L> {
     /// All lanes tick together, and a diverged one leaves NaN in what the systems remember. So a
-    /// new pack takes the first step, and the trials that go on are then copied into it.
+    /// new pack goes to the first tick, and the trials that go on are then copied into it.
     fn reset(&mut self, restarts: &[(usize, Trial)]) {
         let Shared { environment, physics, steps } = &*self.world;
         let mut trials: Vec<Trial> = self.models.iter().map(Trial::new).collect();
@@ -265,6 +270,7 @@ impl<L: Lanes> Driven for DrivenPack<L> {
             for &lane in &running {
                 let outputs = outputs[self.robots[lane]];
                 systems.controllers.drive(columns, lane, outputs, tick, &systems.constants);
+                systems.sampling.steer(columns.turns, lane..lane + 1);
                 self.progress[lane].check_commands(columns.turns, lane);
             }
         });

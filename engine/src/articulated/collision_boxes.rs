@@ -18,5 +18,5 @@ pub fn collision_boxes(model: &Model, physics: &Physics) -> Vec<Vec<Obstacle>> {
         };
         body.outline.colliders.iter().map(place).collect()
     };
-    Rig::new(model, physics.self_collision).bodies.iter().map(boxes).collect()
+    Rig::new(model, physics).bodies.iter().map(boxes).collect()
 }

@@ -52,8 +52,14 @@ lane_struct! {
 lane_struct! {
     /// What never changes of a hinge.
     pub(super) struct Hinge<L> {
-        /// The inertia ε that a motor adds while it is solved, in kg m².
+        /// The inertia ε that the factorisation adds to it, in kg m².
         pub armature: L,
+        /// The share of that which is real, in kg m².
+        pub rotor: L,
+        /// Whether its motor is a constraint on its speed, with a row.
+        pub holds_speed: Mask<L>,
+        /// Whether its motor is a position servo, which needs no row.
+        pub is_sprung: Mask<L>,
         /// Zero on a free hinge.
         pub max_torque: L,
         pub max_speed: L,
@@ -67,9 +73,8 @@ lane_struct! {
 }
 
 impl<L: Lanes> Hinge<L> {
-    /// A motor may have no torque, and an absent body has an armature too, but a greater one.
     pub fn has_motor(&self) -> Mask<L> {
-        self.armature.equals(L::splat(super::rig::ARMATURE))
+        self.holds_speed | self.is_sprung
     }
 }
 
@@ -80,7 +85,8 @@ lane_struct! {
         pub speed: L,
         /// The motor's latest command, in -1..1.
         pub command: L,
-        /// The motor row's impulse λ in the last step, from which the next step starts.
+        /// The motor row's impulse λ in the last step, from which the next step starts. For
+        /// a position servo, the impulse of its torque at the start of the step.
         pub impulse: L,
     }
 }

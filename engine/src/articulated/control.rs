@@ -4,7 +4,7 @@ use super::components::{Columns, Turn};
 use super::rays::{Ray, Scenery};
 use super::rig::Rig;
 use super::step::Constants;
-use super::{Environment, Mount, Sensor, Trial};
+use super::{Environment, Mount, PositionServos, Sensor, Trial};
 use crate::Random;
 use crate::lanes::{Lanes, Vec3, copy_lane};
 use crate::neural::recurrent::Networks;
@@ -106,9 +106,9 @@ impl<L: Lanes> Controllers<L> {
     }
 
     /// A servo aims to undo a fixed share of its error in each step. Before the brain's first tick,
-    /// every motor holds still.
+    /// every command is 0.
     #[inline(always)]
-    pub fn aim_motors(&mut self, columns: &Columns<L>, constants: &Constants) {
+    pub fn aim_motors(&mut self, columns: &mut Columns<L>, constants: &Constants) {
         for ((target, hinge), turn) in
             self.targets.iter_mut().zip(columns.hinges).zip(columns.turns.iter())
         {
@@ -117,6 +117,24 @@ impl<L: Lanes> Controllers<L> {
                 hinge.reach.at_least(L::zero()).select(servo, turn.command * hinge.max_speed);
             let speed = wanted.within(-hinge.max_speed, hinge.max_speed);
             *target = speed.magnitude().above(L::splat(DEAD_BAND)).keep(speed);
+        }
+        if let Some(servos) = constants.position_servos {
+            self.aim_position_servos(columns, servos, constants.time_step);
+        }
+    }
+
+    /// With an armature A and damping d, the step is (M + A + h d) Δs = h τ, for the torque τ at its
+    /// start. That is the free motion of a motor whose target is its present speed.
+    #[inline(always)]
+    fn aim_position_servos(&mut self, columns: &mut Columns<L>, servos: PositionServos, step: f32) {
+        for ((target, hinge), turn) in
+            self.targets.iter_mut().zip(columns.hinges).zip(columns.turns.iter_mut())
+        {
+            let error = turn.command.mul_sub(hinge.reach, turn.angle);
+            let torque = error * servos.stiffness as f32 - turn.speed * servos.damping as f32;
+            let impulse = torque.within(-hinge.max_torque, hinge.max_torque) * step;
+            turn.impulse = hinge.is_sprung.select(impulse, turn.impulse);
+            *target = hinge.is_sprung.select(turn.speed, *target);
         }
     }
 
@@ -137,7 +155,8 @@ impl<L: Lanes> Controllers<L> {
         if self.is_driven {
             return;
         }
-        self.networks.tick(columns.whole.clock + step as f32 * constants.time_step);
+        let time = columns.whole.clock + step as f32 * constants.time_step;
+        self.networks.tick(time, constants.tick_time());
         let outputs = self.networks.outputs();
         for (lane, wiring) in self.wirings.iter().enumerate() {
             let output = |_, neuron: usize| outputs[neuron].lane(lane);

@@ -53,6 +53,43 @@ pub enum FrictionModel {
     Cone,
     /// Each tangent has its own limit, so a diagonal slide meets √2 times the friction.
     Box,
+    /// The two tangents share the limit, so a diagonal slide meets 1/√2 times the friction. It is
+    /// MuJoCo's; contacts that are not [`DampedContacts`] take it for a cone.
+    Pyramid,
+}
+
+/// MuJoCo's contacts and joint limits: critically damped springs, scaled to the masses that meet.
+/// With them, box friction is taken for a cone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DampedContacts {
+    /// The time in which an overlap fades, in seconds. As in MuJoCo, it is two steps at the least.
+    pub time_constant: f64,
+    /// Sweeps in each step.
+    pub sweeps: u32,
+}
+
+impl Default for DampedContacts {
+    fn default() -> Self {
+        Self { time_constant: 0.02, sweeps: 6 }
+    }
+}
+
+/// Servos whose torque is `stiffness` (target - angle) - `damping` speed, up to their cap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PositionServos {
+    /// In N m / rad.
+    pub stiffness: f64,
+    /// In N m s / rad.
+    pub damping: f64,
+    /// The inertia of a rotor, which its joint alone feels, in kg m².
+    pub armature: f64,
+}
+
+impl Default for PositionServos {
+    /// Revolve2's.
+    fn default() -> Self {
+        Self { stiffness: 5.0, damping: 0.05, armature: 0.002 }
+    }
 }
 
 /// The solver's parameters.
@@ -82,6 +119,12 @@ pub struct Physics {
     pub sensor_noise: f64,
     /// Each motor command is multiplied by 1 + a uniform variate in ± this.
     pub motor_noise: f64,
+    /// The number of steps before the brain's first tick, from 1 to `control_period`.
+    pub first_tick: u32,
+    /// In place of RoboGen's springy contacts, with their recovery, compliance, slip and sweeps.
+    pub damped_contacts: Option<DampedContacts>,
+    /// In place of RoboGen's servos, which hold a speed, with their gain and top speed.
+    pub position_servos: Option<PositionServos>,
 }
 
 impl Default for Physics {
@@ -99,6 +142,9 @@ impl Default for Physics {
             friction_sweeps: 4,
             sensor_noise: 0.0,
             motor_noise: 0.0,
+            first_tick: 1,
+            damped_contacts: None,
+            position_servos: None,
         }
     }
 }

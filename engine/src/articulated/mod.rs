@@ -25,6 +25,7 @@ mod components;
 mod control;
 mod environment;
 mod factorisation;
+mod format_1;
 mod integration;
 mod kinematics;
 mod model;
@@ -33,6 +34,8 @@ mod pack;
 mod probes;
 mod rays;
 mod rig;
+mod route;
+mod sampling;
 mod schedule;
 mod simulation;
 mod solver;
@@ -45,11 +48,14 @@ mod view;
 
 pub use batch::{Batch, Observation};
 pub use collision_boxes::collision_boxes;
-pub use environment::{Environment, FrictionModel, Light, Obstacle, Physics};
+pub use environment::{
+    DampedContacts, Environment, FrictionModel, Light, Obstacle, Physics, PositionServos,
+};
 pub use model::{Body, Control, Geometry, Joint, Model, Motor, Mount, Sensor, Shape};
 pub use occupancy::{Occupancy, occupancy};
 pub use probes::{Probes, Readings};
 pub use rig::{Lift, lift};
+pub use route::{Route, RouteProgress};
 pub use simulation::{JointState, Simulation, Touch};
 pub use trial::{Diverged, Ending, Moment, Pose, Start, Strain, Trial};
 pub use tripwires::{Reversals, Trip, TripwireMonitor, Tripwires};

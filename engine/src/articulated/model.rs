@@ -21,6 +21,22 @@ impl Model {
     /// The most bodies that a robot may have.
     pub const BODY_LIMIT: usize = 256;
 
+    /// In kg.
+    pub fn mass(&self) -> f64 {
+        self.bodies.iter().map(|body| body.mass).sum()
+    }
+
+    /// The distance from its origin to the centre of the farthest shape, in m.
+    pub fn reach(&self) -> f64 {
+        let shapes = self.bodies.iter().flat_map(|body| &body.shapes);
+        shapes.map(|shape| shape.position.length()).fold(0.0, f64::max)
+    }
+
+    /// The number of its motors.
+    pub fn motors(&self) -> usize {
+        self.bodies.iter().filter_map(|body| body.joint?.motor).count()
+    }
+
     /// Says what, if anything, keeps the solver from taking this robot.
     pub fn check(&self) -> Result<(), &'static str> {
         let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
@@ -107,14 +123,25 @@ pub struct Joint {
     pub motor: Option<Motor>,
 }
 
-/// A motor: a constraint on a joint's speed, with a cap on its torque.
+impl Joint {
+    /// The angle of its end stops, if its motor has them.
+    pub fn limit(&self) -> Option<f64> {
+        match self.motor?.control {
+            Control::LimitedAngle { limit, .. } => Some(limit),
+            _ => None,
+        }
+    }
+}
+
+/// A motor: a constraint on a joint's speed with a cap on its torque, unless it is one of
+/// [`PositionServos`](super::PositionServos).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motor {
     /// What a neuron's output u, in 0..1, commands.
     pub control: Control,
     /// The neuron that drives it.
     pub neuron: usize,
-    /// In N m.
+    /// In N m. A position servo's may be infinite.
     pub max_torque: f64,
     /// In rad/s. At 0 the motor only holds its joint still.
     pub max_speed: f64,
@@ -130,6 +157,23 @@ pub enum Control {
     },
     /// A wheel, whose target speed is (2u - 1) `max_speed`.
     Speed,
+    /// A servo as for `Angle`, with end stops. Its body never collides with its parent.
+    LimitedAngle {
+        /// In rad.
+        reach: f64,
+        /// The stops are at plus and minus this, in rad.
+        limit: f64,
+    },
+}
+
+impl Control {
+    /// A servo's greatest target angle, in rad.
+    pub fn reach(self) -> Option<f64> {
+        match self {
+            Self::Angle { reach } | Self::LimitedAngle { reach, .. } => Some(reach),
+            Self::Speed => None,
+        }
+    }
 }
 
 /// A source of inputs to the brain.

@@ -8,6 +8,7 @@ use super::components::{
 use super::control::Controllers;
 use super::probes::Probing;
 use super::rig::{self, Axes, Rig, RiggedBody};
+use super::sampling::Sampling;
 use super::solver::Solver;
 use super::step::{Constants, Systems, place};
 use super::view::View;
@@ -50,8 +51,9 @@ impl<L: Lanes> Pack<L> {
 
         // Enough for every body to lie on a face and be wedged as well, so that steps do not allocate.
         let expected_contacts = 32 + 12 * slots;
+        let constants = Constants::new(environment, physics);
         let systems = Systems {
-            constants: Constants::new(environment, physics),
+            constants,
             collisions: Collisions::new(
                 rigs,
                 slots,
@@ -59,14 +61,16 @@ impl<L: Lanes> Pack<L> {
                 physics.self_collision,
                 expected_contacts,
             ),
-            solver: Solver::new(&column(&world), &column(&world), expected_contacts),
+            solver: Solver::new(&column(&world), &column(&world), expected_contacts, &constants),
             controllers: Controllers::new(trials, rigs, slots, environment),
             probing: Probing::new(trials, slots),
+            sampling: Sampling::new(trials),
         };
         let axes =
             rigs.iter().map(|rig| rig.bodies.iter().map(|body| body.axes).collect()).collect();
         let mut pack =
             Self { world, systems, steps: 0, axes, divergences: vec![None; trials.len()] };
+        pack.with_columns(|columns, systems| systems.weigh_bodies(columns));
         pack.with_columns(|columns, _| start(columns, trials, environment));
         pack.with_columns(|columns, systems| systems.probing.start(columns));
         pack
@@ -236,8 +240,7 @@ fn start<L: Lanes>(columns: &mut Columns<L>, trials: &[&Trial], environment: &En
         let origin = DVec3::new(start.x, start.y, rig::starting_height(model, start, environment));
         let rotation = DQuat::from_rotation_z(start.azimuth);
         let moment: DVec3 = model.bodies.iter().map(|body| body.centre * body.mass).sum();
-        let centre =
-            origin + rotation * moment / model.bodies.iter().map(|body| body.mass).sum::<f64>();
+        let centre = origin + rotation * moment / model.mass();
         let whole = Whole::<f32> {
             centre: centre.into(),
             rotation: rotation.into(),

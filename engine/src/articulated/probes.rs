@@ -1,7 +1,7 @@
 //! Running measurements that a task asks for. One that no trial of a pack asks for is not computed.
 
-use super::Trial;
 use super::components::{Columns, Hinge, Turn};
+use super::{RouteProgress, Trial};
 use crate::lanes::{Lanes, Mask, Quat, lane_struct, read_lane};
 use bytemuck::Zeroable;
 use glam::DVec2;
@@ -18,6 +18,8 @@ pub struct Probes {
     pub path_length: bool,
     /// Whether to take [`Readings::turn`].
     pub turn: bool,
+    /// For [`Readings::upright_turn`], the tilt that ends it, in rad.
+    pub upright_within: Option<f64>,
 }
 
 /// What the probes have measured since the start. One that was not asked for reads 0.
@@ -32,6 +34,10 @@ pub struct Readings {
     pub path_length: f64,
     /// How far the root's x axis has turned, anticlockwise from above, in rad. Whole turns count.
     pub turn: f64,
+    /// The same from tick to tick of the brain, until the root's z axis has tilted too far.
+    pub upright_turn: f64,
+    /// How far the robot has come along [`Trial::route`].
+    pub route: RouteProgress,
 }
 
 lane_struct! {
@@ -78,7 +84,7 @@ impl<L: Lanes> Probing<L> {
     pub fn new(trials: &[&Trial], slots: usize) -> Self {
         let mut meters = Meters::<L>::zeroed();
         for (lane, trial) in trials.iter().enumerate() {
-            let Probes { distance_to, work, path_length, turn } = trial.probes;
+            let Probes { distance_to, work, path_length, turn, .. } = trial.probes;
             let asked = [distance_to.is_some(), work, path_length, turn].map(f32::from);
             let point = distance_to.unwrap_or_default().as_vec2().to_array();
             let fields = meters.asked.iter_mut().chain(&mut meters.point);
@@ -144,7 +150,7 @@ impl<L: Lanes> Probing<L> {
             std::array::from_fn(
                 |index| if meters.asked[index] > 0.0 { values[index] } else { 0.0 },
             );
-        Readings { mean_distance, work, path_length, turn }
+        Readings { mean_distance, work, path_length, turn, ..Readings::default() }
     }
 }
 
@@ -174,9 +180,10 @@ fn facing<L: Lanes>(rotation: Quat<L>) -> [L; 2] {
 }
 
 /// The impulse P = λ + ε (target - speed) that a motor really gave in the last step, in N m s.
+/// A real rotor's share of ε is a load on the motor, and not part of its torque.
 #[inline(always)]
 pub(super) fn motor_impulse<L: Lanes>(hinge: &Hinge<L>, turn: &Turn<L>, target: L) -> L {
-    turn.impulse + hinge.armature * (target - turn.speed)
+    turn.impulse + (hinge.armature - hinge.rotor) * (target - turn.speed)
 }
 
 /// That impulse times the mean of the hinge's speeds `before` and after it, in J.

@@ -92,14 +92,13 @@ pub(super) fn step_to<L: Lanes>(
     end: u32,
     included: impl Fn(usize) -> bool,
 ) {
-    let (period, is_driven) =
-        (pack.systems.constants.control_period, pack.systems.controllers.is_driven);
+    let (constants, is_driven) = (pack.systems.constants, pack.systems.controllers.is_driven);
     let has_wires = lanes.iter_mut().any(|progress| progress.monitor().is_some());
     let mut trips = |columns: &Columns<L>, step: u32| {
         let mut has_tripped = false;
         for (lane, progress) in lanes.iter_mut().enumerate().filter(|(lane, _)| included(*lane)) {
             progress.check_motion(columns, lane);
-            if !is_driven && step.is_multiple_of(period) {
+            if !is_driven && constants.ticks_after(step) {
                 progress.check_commands(columns.turns, lane);
             }
             has_tripped |= progress.trip.is_some();

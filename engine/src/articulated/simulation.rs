@@ -1,8 +1,10 @@
 //! One trial, step by step.
 
 use super::components::{Hinge, Turn, Whole};
+use super::format_1;
 use super::pack::Pack;
 use super::probes::{Meters, motor_impulse};
+use super::sampling::Sampler;
 use super::step::place;
 use super::strain::Gauge;
 use super::{Diverged, Environment, MODEL_VERSION, Model, Moment, Physics, Probes, Strain, Trial};
@@ -43,12 +45,16 @@ pub struct Touch {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Setting {
-    model: Model,
-    environment: Environment,
-    physics: Physics,
-    noise_seed: u64,
+pub(super) struct Setting {
+    pub model: Model,
+    pub environment: Environment,
+    pub physics: Physics,
+    pub noise_seed: u64,
 }
+
+/// What a snapshot holds: the setting, the number of steps taken, the gauge, the numbers of
+/// [`Simulation::state`] and of [`Meters`], and the sampler.
+pub(super) type Stored = (Setting, u32, Gauge, Vec<f32>, Sampler);
 
 impl Simulation {
     /// Puts a robot at its start.
@@ -78,6 +84,14 @@ impl Simulation {
         self.pack.divergence(0).map_or(Ok(()), Err)?;
         self.pack.with_columns(|columns, systems| self.gauge.observe(columns, systems, &speeds));
         Ok(())
+    }
+
+    /// Shoves the whole robot, which adds `velocity` to that of each of its bodies, in m/s.
+    pub fn push(&mut self, velocity: DVec3) {
+        self.pack.with_columns(|columns, _| {
+            columns.whole.velocity += velocity.into();
+            place(columns);
+        });
     }
 
     /// The number of steps taken.
@@ -116,7 +130,7 @@ impl Simulation {
     /// Each motor's present command u, in 0..1, in the order of the bodies.
     pub fn motor_commands(&self) -> Vec<f64> {
         let (hinges, turns) = (self.pack.column::<Hinge<f32>>(), self.pack.column::<Turn<f32>>());
-        let motors = hinges.iter().zip(turns.iter()).filter(|(hinge, _)| hinge.armature > 0.0);
+        let motors = hinges.iter().zip(turns.iter()).filter(|(hinge, _)| hinge.has_motor().any());
         motors.map(|(_, turn)| (f64::from(turn.command) + 1.0) / 2.0).collect()
     }
 
@@ -162,18 +176,19 @@ impl Simulation {
     /// A snapshot from which [`Simulation::restore`] goes on identically.
     pub fn save(&self) -> Result<Snapshot, SnapshotError> {
         let meters = fields::<f32, _>(&self.pack.systems.probing.meters);
-        Snapshot::new(
-            Kind::ArticulatedWorld,
-            MODEL_VERSION,
-            &(&self.setting, self.pack.steps, self.gauge, [&self.state(), meters].concat()),
-        )
+        let (numbers, sampler) =
+            ([&self.state(), meters].concat(), &self.pack.systems.sampling.0[0]);
+        let stored = (&self.setting, self.pack.steps, self.gauge, numbers, sampler);
+        Snapshot::new(Kind::ArticulatedWorld, MODEL_VERSION, &stored)
     }
 
     /// Goes on from a snapshot. One that another [`MODEL_VERSION`] saved opens too, and goes on
     /// under this version's physics; [`Snapshot::require_model`] refuses such.
     pub fn restore(snapshot: &Snapshot) -> Result<Self, SnapshotError> {
-        let (setting, steps, gauge, state): (Setting, u32, Gauge, Vec<f32>) =
-            snapshot.content(Kind::ArticulatedWorld)?;
+        let (setting, steps, gauge, state, sampler): Stored = match snapshot.format_version {
+            1 => format_1::read(snapshot)?,
+            _ => snapshot.content(Kind::ArticulatedWorld)?,
+        };
         setting
             .model
             .check()
@@ -189,14 +204,14 @@ impl Simulation {
         if ![length, length + meters].contains(&state.len()) {
             return Err(SnapshotError::Damaged("its state does not fit its robot".to_owned()));
         }
-        simulation.pack.steps = steps;
+        (simulation.pack.steps, simulation.pack.systems.sampling.0[0]) = (steps, sampler);
         simulation.pack.with_columns(|columns, systems| {
             let turns = columns.turns[1..].iter_mut().flat_map(fields_mut::<f32, _>);
             let meters = &mut systems.probing.meters;
             (fields_mut::<f32, _>(columns.whole).iter_mut())
                 .chain([&mut meters.distance])
                 .chain(turns)
-                .chain(systems.controllers.networks.signals_mut())
+                .chain(systems.controllers.networks.state_mut())
                 .zip(&state)
                 .for_each(|(number, saved)| *number = *saved);
             fields_mut::<f32, _>(meters)[..state.len() - length].copy_from_slice(&state[length..]);
@@ -211,13 +226,12 @@ impl Simulation {
     }
 
     /// The fields of [`Whole`], the distance probe's sum, the fields of each hinge's [`Turn`], and
-    /// the brain's signals. The order is part of the snapshot format, in which [`Meters`] follow.
+    /// the brain's state. The order is part of the snapshot format, in which [`Meters`] follow.
     fn state(&self) -> Vec<f32> {
         let (whole, turns) = (self.pack.column::<Whole<f32>>(), self.pack.column::<Turn<f32>>());
         let numbers = (fields::<f32, _>(&whole[0]).iter())
             .chain([&self.pack.systems.probing.meters.distance])
             .chain(turns[1..].iter().flat_map(fields::<f32, _>));
-        let networks = &self.pack.systems.controllers.networks;
-        numbers.chain(networks.inputs()).chain(networks.outputs()).copied().collect()
+        numbers.chain(self.pack.systems.controllers.networks.state()).copied().collect()
     }
 }

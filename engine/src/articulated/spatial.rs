@@ -180,6 +180,19 @@ impl<L: Lanes> Cholesky<L> {
         values
     }
 
+    /// u = Lᵀ v, for a twist v.
+    #[inline(always)]
+    pub fn speeds(&self, twist: Spatial<L>) -> [L; 6] {
+        let mut values: [L; 6] = bytemuck::cast(twist);
+        for column in 0..6 {
+            for row in column + 1..6 {
+                values[column] = self.rows[row][column].mul_add(values[row], values[column]);
+            }
+            values[column] = values[column] / self.rows[column][column];
+        }
+        values
+    }
+
     /// The twist L⁻ᵀ u.
     #[inline(always)]
     pub fn twist(&self, mut values: [L; 6]) -> Spatial<L> {

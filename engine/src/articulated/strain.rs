@@ -55,6 +55,9 @@ fn energy(columns: &Columns<f32>, systems: &Systems<f32>) -> f64 {
                 let twist = columns.root.twist + placement.twist;
                 sum += f64::from(placed.inertia.momentum(twist).dot(twist)) / 2.0;
             }
+            for (hinge, turn) in columns.hinges.iter().zip(&*columns.turns) {
+                sum += f64::from(hinge.rotor * turn.speed * turn.speed) / 2.0;
+            }
             sum
         },
     );

@@ -1,6 +1,6 @@
 //! What the solver is asked, and what it answers.
 
-use super::{Model, Probes, Readings, Trip, Tripwires};
+use super::{Model, Probes, Readings, Route, Trip, Tripwires};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -41,13 +41,15 @@ pub struct Trial<'a> {
     pub probes: Probes,
     /// When to end it early. A [`Simulation`](super::Simulation) leaves that to its caller.
     pub tripwires: Tripwires,
+    /// Points to visit.
+    pub route: Option<&'a Route>,
 }
 
 impl<'a> Trial<'a> {
     /// A trial from the origin, marked at its end, with no probes or tripwires.
     pub fn new(model: &'a Model) -> Self {
-        let (start, probes, tripwires) = Default::default();
-        Self { model, start, mark: u32::MAX, clock: 0.0, noise_seed: 0, probes, tripwires }
+        let (start, probes, tripwires, route) = Default::default();
+        Self { model, start, mark: u32::MAX, clock: 0.0, noise_seed: 0, probes, tripwires, route }
     }
 }
 

@@ -81,7 +81,7 @@ impl TripwireMonitor {
     pub fn check(&mut self, simulation: &Simulation) -> Option<Trip> {
         let (pack, step) = (simulation.pack(), simulation.steps().wrapping_sub(1));
         let View { whole, root, turns, .. } = &View::new(pack);
-        let has_ticked = step.is_multiple_of(pack.systems.constants.control_period);
+        let has_ticked = pack.systems.constants.ticks_after(step);
         let jolt = self.after_step(&whole[0], &root[0], 0);
         jolt.or_else(|| has_ticked.then(|| self.after_commands(turns, 0))?)
     }

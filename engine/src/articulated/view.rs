@@ -42,5 +42,6 @@ impl<'a, L: Lanes> View<'a, L> {
         moment.poses.extend(self.placements.iter().zip(&self.pack.axes[lane]).map(pose));
         moment.steps = self.pack.steps_of(lane);
         moment.readings = self.pack.systems.probing.readings(lane, moment.steps);
+        self.pack.systems.sampling.read(lane, &mut moment.readings);
     }
 }

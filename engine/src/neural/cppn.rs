@@ -7,6 +7,7 @@
 
 use crate::{Fingerprint, Random};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// What a hidden node does to the weighted sum of its sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,6 +128,15 @@ impl Cppn {
         self.nodes.iter().flat_map(move |node| {
             node.sources.iter().map(move |link| ([self.nodes[link.0].name, node.name], link.1))
         })
+    }
+
+    /// The number of links that only one of two CPPNs has, and for each that both have, how much
+    /// greater the `other`'s weight is.
+    pub fn compare(&self, other: &Self) -> (usize, Vec<f64>) {
+        let weights: BTreeMap<[u64; 2], f64> = other.links().collect();
+        let difference = |(name, weight): ([u64; 2], f64)| Some(weights.get(&name)? - weight);
+        let differences: Vec<f64> = self.links().filter_map(difference).collect();
+        ((self.links().count() + weights.len()).saturating_sub(2 * differences.len()), differences)
     }
 
     fn weights_mut(&mut self) -> impl Iterator<Item = &mut f64> {

@@ -1,5 +1,7 @@
-//! The recurrent networks of articulated robots: sigmoid neurons and oscillators.
+//! The recurrent networks of articulated robots: sigmoid neurons, and oscillators that run
+//! alone or coupled.
 
+use super::pattern_generator::PatternGenerators;
 use crate::lanes::{Lanes, Mask, lane_struct, round, sigmoid, sin_cos};
 use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
@@ -23,6 +25,17 @@ pub enum Neuron {
         phase: f32,
         /// The amplitude.
         gain: f32,
+    },
+    /// One oscillator of a central pattern generator, with states x and y:
+    /// x' = rate y + Σ w x, over the other neurons of this kind, and y' = -rate x.
+    /// Its output is (1 + x) / 2, within 0..1.
+    Coupled {
+        /// In rad/s.
+        rate: f32,
+        /// x and y before the first tick.
+        start: [f32; 2],
+        /// After each tick, both are clipped to plus and minus this.
+        bound: f32,
     },
 }
 
@@ -54,6 +67,15 @@ impl Network {
         self.weights[neuron * self.sources() + source]
     }
 
+    /// The non-zero weights, each with its source and its target, which is numbered as a source.
+    pub fn links(&self) -> impl Iterator<Item = (usize, usize, f32)> {
+        let pairs = (0..self.sources())
+            .flat_map(|source| (0..self.neurons.len()).map(move |neuron| (source, neuron)));
+        pairs
+            .map(|(source, neuron)| (source, self.inputs + neuron, self.weight(source, neuron)))
+            .filter(|&(_, _, weight)| weight != 0.0)
+    }
+
     /// Sets the weight from a source to a neuron.
     pub fn set_weight(&mut self, source: usize, neuron: usize, weight: f32) {
         let sources = self.sources();
@@ -72,6 +94,9 @@ pub(crate) struct Networks<L: Lanes> {
     /// The inputs, then the neurons' outputs.
     signals: Vec<L>,
     next_outputs: Vec<L>,
+    generators: Option<PatternGenerators<L>>,
+    /// Whether no lane has any other neurons than those of its generator.
+    are_all_coupled: bool,
 }
 
 impl<L: Lanes> Networks<L> {
@@ -94,6 +119,7 @@ impl<L: Lanes> Networks<L> {
                         slot.phase.set_lane(lane, phase);
                         slot.gain.set_lane(lane, if period == 0.0 { 0.0 } else { gain });
                     }
+                    Neuron::Coupled { .. } => {}
                 }
                 for source in 0..network.sources() {
                     let padding = if source < network.inputs { 0 } else { inputs - network.inputs };
@@ -103,7 +129,18 @@ impl<L: Lanes> Networks<L> {
             }
         }
         let signals = vec![L::zero(); inputs + count];
-        Self { neurons, weights, signals, next_outputs: vec![L::zero(); count] }
+        let is_coupled = |neuron: &Neuron| matches!(neuron, Neuron::Coupled { .. });
+        let all_neurons = || networks.iter().flat_map(|network| &network.neurons);
+        Self {
+            neurons,
+            weights,
+            signals,
+            next_outputs: vec![L::zero(); count],
+            generators: all_neurons()
+                .any(is_coupled)
+                .then(|| PatternGenerators::new(networks, count)),
+            are_all_coupled: all_neurons().all(is_coupled),
+        }
     }
 
     #[inline(always)]
@@ -116,9 +153,14 @@ impl<L: Lanes> Networks<L> {
         &self.signals[..self.signals.len() - self.neurons.len()]
     }
 
-    /// The inputs, then the outputs.
-    pub(crate) fn signals_mut(&mut self) -> &mut [L] {
-        &mut self.signals
+    /// The inputs, the outputs, and the states of any coupled oscillators.
+    pub(crate) fn state(&self) -> impl Iterator<Item = &L> {
+        self.signals.iter().chain(self.generators.iter().flat_map(|it| it.states.as_flattened()))
+    }
+
+    pub(crate) fn state_mut(&mut self) -> impl Iterator<Item = &mut L> {
+        let states = self.generators.iter_mut().flat_map(|it| it.states.as_flattened_mut());
+        self.signals.iter_mut().chain(states)
     }
 
     #[inline(always)]
@@ -126,9 +168,21 @@ impl<L: Lanes> Networks<L> {
         &self.signals[self.signals.len() - self.neurons.len()..]
     }
 
-    /// Updates every neuron once, at `time` seconds.
+    /// Updates every neuron once, at `time` seconds, and `elapsed` seconds after the last tick.
     #[inline(always)]
-    pub(crate) fn tick(&mut self, time: L) {
+    pub(crate) fn tick(&mut self, time: L, elapsed: f32) {
+        if !self.are_all_coupled {
+            self.fire(time);
+        }
+        if let Some(generators) = &mut self.generators {
+            generators.tick(elapsed, &mut self.next_outputs);
+        }
+        let inputs = self.signals.len() - self.neurons.len();
+        self.signals[inputs..].copy_from_slice(&self.next_outputs);
+    }
+
+    #[inline(always)]
+    fn fire(&mut self, time: L) {
         for (index, neuron) in self.neurons.iter().enumerate() {
             let mut sum = L::zero();
             for (&weight, &signal) in
@@ -141,8 +195,6 @@ impl<L: Lanes> Networks<L> {
             let squashed = sigmoid((sum - neuron.bias) * neuron.gain);
             self.next_outputs[index] = neuron.oscillates.select(wave, squashed);
         }
-        let inputs = self.signals.len() - self.neurons.len();
-        self.signals[inputs..].copy_from_slice(&self.next_outputs);
     }
 }
 
@@ -160,10 +212,10 @@ mod tests {
         let mut networks = Networks::<f32>::new(&[&network]);
         networks.inputs_mut()[0] = 2.0;
 
-        networks.tick(1.0);
+        networks.tick(1.0, 1.0);
         assert!((networks.outputs()[0] - 0.75).abs() < 1e-6);
         assert!((networks.outputs()[1] - 0.5).abs() < 1e-6);
-        networks.tick(2.0);
+        networks.tick(2.0, 1.0);
         assert!((networks.outputs()[0] - 0.25).abs() < 1e-6);
         assert!((networks.outputs()[1] - 1.0 / (1.0 + libm::expf(-6.0))).abs() < 1e-6);
     }

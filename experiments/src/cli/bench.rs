@@ -18,7 +18,7 @@ const BATCH_LIMIT: usize = 200_000;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The study to time [default: all]
-    #[arg(value_name = "locomotion|gathering")]
+    #[arg(value_name = "locomotion|gathering|revolve2")]
     study: Option<String>,
     #[command(flatten)]
     threads: Threads,

@@ -1,4 +1,4 @@
-//! The robots that an argument stands for: a file, a run's champion, or JSON lines.
+//! The robots that an argument stands for: a file, a name, a run's champion, or JSON lines.
 
 use super::terminal;
 use crate::files::{self, ROBOT_LIMIT};
@@ -62,6 +62,9 @@ fn champion(catalog: &Catalog, path: &Path) -> Result<Named> {
 }
 
 fn in_file(catalog: &Catalog, path: &Path) -> Result<Box<dyn Iterator<Item = Result<RobotFile>>>> {
+    if let Some(robot) = catalog.named_robot(path) {
+        return Ok(Box::new([Ok(robot)].into_iter()));
+    }
     let [dash, name] = STANDARD_INPUT.map(Path::new);
     let (path, mut source): (&Path, Box<dyn BufRead>) = if path == dash {
         (name, Box::new(std::io::stdin().lock()))

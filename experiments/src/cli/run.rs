@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// locomotion, locomotion-as-published, gathering, a settings file, or the folder of a run to go on with
+    /// locomotion, locomotion-as-published, gathering, revolve2, lamarckism, a settings file, or the folder of a run to go on with
     #[arg(value_name = "PRESET|FILE.toml|DIR")]
     source: String,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use toml::Value as Toml;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// locomotion-study, gathering-study, a sweep file, or any run's preset or file
+    /// locomotion-study, gathering-study, lamarckism-study, a sweep file, or any run's preset or file
     #[arg(value_name = "PRESET|FILE.toml")]
     source: String,
     /// The sweep's folder; the same command goes on from what it holds

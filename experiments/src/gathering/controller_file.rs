@@ -2,7 +2,7 @@
 //! between those by position.
 
 use crate::study::RobotFile;
-use crate::{Error, Result, files, settings};
+use crate::{Result, settings};
 use morphevo_engine::neural::settling::{
     Activation, LINK_LIMIT, Link, Network, SLOT_LIMIT, WEIGHT_LIMIT,
 };
@@ -95,19 +95,9 @@ pub(super) fn read(
     activation: Activation,
     warnings: &mut Vec<String>,
 ) -> Result<Controller> {
-    let document: Document = serde_json::from_str(&file.text).map_err(|error| {
-        let place = format!(" at line {} column {}", error.line(), error.column());
-        Error::at_line(&file.path, error.line(), error.to_string().trim_end_matches(&place))
-    })?;
-    // The line of a key's n-th use, since serde keeps no positions once it has parsed.
-    let line = |key: &str, index: usize| {
-        let (offset, _) = file.text.match_indices(&format!("\"{key}\"")).nth(index)?;
-        Some(files::line_of(&file.text, offset))
-    };
-    let fail = |key: &str, index: usize, message: String| match line(key, index) {
-        Some(line) => Error::at_line(&file.path, line, message),
-        None => Error::in_file(&file.path, message),
-    };
+    let document: Document = file.parse_json()?;
+    let line = |key: &str, index: usize| file.line_of_key(key, index);
+    let fail = |key: &str, index: usize, message: String| file.error_at_key(key, index, message);
     let counts = [
         ("sensors", document.sensors.len(), SENSOR_LIMIT),
         ("neurons", document.neurons.len(), SLOT_LIMIT),

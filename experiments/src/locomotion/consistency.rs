@@ -1,10 +1,10 @@
 //! The checks of settings against each other.
 
-use super::course::Course;
 use super::genome;
 use super::robot::Robot;
-use super::settings::{BrainEncoding, Scenario, Settings};
+use super::settings::{BrainEncoding, Settings};
 use crate::settings::Invalid;
+use crate::walking::Course;
 use morphevo_engine::neural::recurrent::Neuron;
 use std::path::Path;
 
@@ -15,17 +15,11 @@ fn require(holds: bool, keys: &[&'static str], message: impl Into<String>) -> Re
 pub(super) fn check(settings: &Settings) -> Result<(), Invalid> {
     check_ranges(settings)?;
     check_body(settings)?;
-    check_brain(settings)?;
-    require(
-        settings.task != Scenario::Chasing || !settings.lights.is_empty(),
-        &["task", "lights"],
-        "chasing needs a light; add one, as in `lights = [[1.0, 0.0, 0.1]]`",
-    )
+    check_brain(settings)
 }
 
 /// What is odd but usable in the settings.
-pub(super) fn warnings(course: &Course) -> Vec<String> {
-    let settings = &course.settings;
+pub(super) fn warnings(settings: &Settings, course: &Course) -> Vec<String> {
     let (seed, name) = (settings.body.seed_robot.design(), Path::new("body.seed_robot"));
     let warnings = [
         seed.stall_warning(name).filter(|_| settings.direct.keep_seed_brain),
@@ -33,7 +27,7 @@ pub(super) fn warnings(course: &Course) -> Vec<String> {
         course.misfit_warning(&Robot::new(seed.clone(), &settings.motors), name),
         oscillator_warning(settings),
     ];
-    warnings.into_iter().flatten().collect()
+    warnings.into_iter().flatten().chain(course.warnings()).collect()
 }
 
 /// Neurons keep their types, so an oscillator must come from the seed robot or with a new neuron.

@@ -13,49 +13,36 @@
 //! assert!(outcomes[1].score < 0.001);
 //! ```
 
-mod aims;
-mod audit;
-mod batch;
 mod complexity;
 mod consistency;
-mod course;
 mod formats;
 mod genome;
-mod limits;
 mod measures;
 mod paper;
-mod physics_settings;
-mod record;
 mod robot;
 mod settings;
-mod signals;
-mod terrain;
 mod workloads;
 
-pub use batch::{Batch, Status};
+pub use crate::walking::{
+    Batch, BodyShape, ContactModel, CostPaidIn, Friction, FrictionShape, Lights, LimitSettings,
+    MapSettings, NoveltySettings, OBSTACLE_LIMIT, Obstacles, PhysicsSettings, Piece, Scenario,
+    ServoModel, Space, Starts, Status, WorldSettings, terrain, to_mjcf,
+};
 pub use complexity::Complexity;
-pub use formats::mjcf::to_mjcf;
-pub use formats::scene::{Friction, Lights, OBSTACLE_LIMIT, Obstacles, Starts};
 pub use genome::{CPPN_INPUTS, CPPN_OUTPUTS, Genome, SeedRobot, WalkerEncoding, paint};
-pub use limits::LimitSettings;
-pub use physics_settings::{FrictionShape, PhysicsSettings, WorldSettings};
 pub use robot::{
-    Body, BodyError, BodyShape, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT,
-    Parameter, Part, PartKind, Piece, Placement, Port, Robot,
+    Body, BodyError, Design, JOINT_LIMIT, Layout, Motors, NEURON_LIMIT, PART_LIMIT, Parameter,
+    Part, PartKind, Placement, Port, Robot,
 };
 pub use settings::*;
-pub use terrain::terrain;
 
 use crate::paper::Paper;
-use crate::recording::{Recording, SignalSink};
+use crate::recording::Recording;
 use crate::settings::{Assignment, Invalid, Setting};
-use crate::study::{
-    Aims, Encoding, EvolutionSettings, Finding, Measure, Outcome, Task, Trial, Workload,
-};
-use crate::{Error, Result, Study};
-use course::Course;
+use crate::study::{Aims, EvolutionSettings, Outcome, Trial, Workload};
+use crate::walking::{Appraisal, Course, Walking};
+use crate::{Result, Study};
 use morphevo_engine::articulated::{self, Ending, Environment, Moment, Physics};
-use rayon::prelude::*;
 use std::path::Path;
 
 /// How often a change outside the solver has made the same settings give other results.
@@ -71,7 +58,7 @@ pub struct Locomotion {
 impl Locomotion {
     /// Its settings.
     pub fn settings(&self) -> &Settings {
-        &self.course.settings
+        &self.encoding.settings
     }
 
     /// The world that the settings describe.
@@ -92,15 +79,12 @@ impl Locomotion {
     /// Scores a batch of designs from every start, in lanes and on all threads. The score of one
     /// that diverges, or that the `limits` void, is NaN.
     pub fn evaluate(&self, designs: &[Design]) -> Vec<Outcome> {
-        let robots: Vec<Robot> = designs.par_iter().map(|it| self.assemble(it.clone())).collect();
-        let trials = |robot| (0..self.trials()).map(move |index| (robot, Trial::fresh(index)));
-        let outcomes = self.simulate(&robots.iter().flat_map(trials).collect::<Vec<_>>());
-        outcomes.chunks(self.trials() as usize).map(measures::worst).collect()
+        Walking::evaluate(self, designs)
     }
 
-    /// How each trial ended, unless it failed: for a [`Task`] that scores this world in its own way.
+    /// How each trial ended, unless it failed: for a [`Task`](crate::Task) that scores this world in its own way.
     pub fn endings(&self, jobs: &[(&Robot, Trial)]) -> Vec<Option<Ending>> {
-        self.course.run(jobs, |_, ending| ending)
+        Walking::endings(self, jobs)
     }
 
     /// One of those trials for replay, showing the `score` of each moment.
@@ -110,62 +94,26 @@ impl Locomotion {
         trial: Trial,
         score: impl Fn(&Moment) -> f64,
     ) -> Option<Recording> {
-        record::record(&self.course, robot, trial, |_, moment| score(moment)).1
+        Walking::recording(self, robot, trial, score)
     }
 }
 
-impl Task for Locomotion {
-    type Robot = Robot;
+impl Walking for Locomotion {
+    type Design = Design;
+    type Walker = Robot;
 
-    fn score_label(&self) -> &str {
-        self.settings().task.score_label()
+    const FORMAT: &'static str = "robogen";
+
+    fn course(&self) -> &Course {
+        &self.course
     }
 
-    fn measures(&self) -> &[Measure] {
-        &measures::MEASURES
+    fn assemble(&self, design: Design) -> Robot {
+        self.assemble(design)
     }
 
-    fn simulate(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
-        self.course.outcomes(jobs)
-    }
-
-    fn trials(&self) -> u32 {
-        self.course.starts()
-    }
-
-    fn combine(&self, trials: &[Outcome]) -> Outcome {
-        measures::worst(trials)
-    }
-
-    fn record(&self, robot: &Robot, trial: Trial) -> (Outcome, Option<Recording>) {
-        record::record(&self.course, robot, trial, |scoring, moment| scoring.score(moment))
-    }
-
-    fn signals(&self, robot: &Robot, trial: Trial, sink: &mut dyn SignalSink) -> bool {
-        signals::emit(&self.course, robot, trial, sink)
-    }
-
-    fn warnings_on(&self, robot: &Robot, path: &Path) -> Vec<String> {
-        Vec::from_iter(self.course.misfit_warning(robot, path))
-    }
-
-    fn audit(&self, robot: &Robot) -> Vec<Finding> {
-        audit::audit(&self.course, robot)
-    }
-
-    fn charge(&self, trial: Trial) -> Option<String> {
-        let strength = self.settings().cost_strength;
-        (self.course.charges(trial) && strength > 0.0)
-            .then(|| format!("taken after 1 - {strength} × complexity of the trial"))
-    }
-
-    fn export(&self, robot: &Robot, format: &str) -> Result<String> {
-        let start = self.course.enter(robot, Trial::fresh(0)).trial.start;
-        match format {
-            "robogen" => Ok(self.encoding.write_robot(robot)),
-            "mjcf" => Ok(to_mjcf(robot, self.environment(), self.physics(), start)),
-            _ => Err(Error::input(format!("unknown format `{format}`; choose mjcf or robogen"))),
-        }
+    fn appraise(&self, robot: &Robot) -> Appraisal {
+        measures::appraise(robot, self.settings())
     }
 }
 
@@ -184,8 +132,8 @@ impl Study for Locomotion {
     fn new(mut settings: Settings) -> Result<Self, Invalid> {
         settings.check_ranges()?;
         consistency::check(&settings)?;
-        let encoding = WalkerEncoding { settings: settings.clone() };
-        Ok(Self { course: Course::new(settings)?, encoding })
+        let course = Course::new((&settings).into(), &measures::OWN)?;
+        Ok(Self { course, encoding: WalkerEncoding { settings } })
     }
 
     fn task(&self) -> &Self {
@@ -204,11 +152,11 @@ impl Study for Locomotion {
     }
 
     fn aims(&self) -> Aims {
-        aims::aims(self.settings())
+        self.course.aims()
     }
 
     fn warnings(&self) -> Vec<String> {
-        consistency::warnings(&self.course)
+        consistency::warnings(self.settings(), &self.course)
     }
 
     fn import_settings(

@@ -1,6 +1,6 @@
 //! The claims, figures and tables of Stewart (2020), numbered as there.
 
-use super::settings::{Scenario, Settings};
+use super::{Scenario, Settings};
 use crate::paper::Expected::{Higher, NotHigher, Same, Unstated, Unsteady};
 use crate::paper::{Caption, Claim, Condition, Deciding, Evidence, Exhibit, LevelName, Pair};
 use crate::paper::{Paper, RunData, Section, Window};

@@ -1,44 +1,12 @@
 //! Every setting of the locomotion study, with its default and range.
 
-use super::formats::scene::{Lights, Obstacles, Starts};
 use super::genome::SeedRobot;
-use super::limits::LimitSettings;
-use super::physics_settings::{PhysicsSettings, WorldSettings};
 use super::robot::{Motors, NEURON_LIMIT, PART_LIMIT, PartKind};
+use crate::walking::settings::{Rules, walker_settings};
 
-crate::settings! {
+walker_settings! {
     /// The settings of the locomotion study.
-    pub struct Settings {
-        /// The seed of all random numbers.
-        seed: u64 = 1;
-        /// The terrain: 1 to 3 are flat, 4 to 6 have regular obstacles, 7 to 9 irregular ones and
-        /// 10 to 12 a slope. Within each set, friction is 1.0, 0.6 and 0.2.
-        environment: u32 = 1, in 1..=12;
-        /// Whether complexity costs time: a robot of complexity c is scored after 1 - c of its trial.
-        cost: bool = false;
-        /// How hard the cost bites: a paying robot is scored after 1 - this times c of its trial,
-        /// and after one step at the least.
-        cost_strength: f64 = 1.0, in 0.0..=100.0;
-        /// When the cost is paid: "every-generation", or "first-generation" as in the authors' program.
-        cost_paid_in: CostPaidIn = CostPaidIn::EveryGeneration;
-        /// What is scored: "racing" is the distance from the start to the nearest part, and
-        /// "chasing" is minus the core's mean distance to the first light.
-        task: Scenario = Scenario::Racing;
-        /// The length of a trial, in seconds.
-        trial_seconds: f64 = 10.0, in 0.01..=600.0;
-        /// Fixed boxes in place of the terrain's own: "terrain", a RoboGen obstacle file, or its
-        /// rows as lists. A row is x, y, length, width, height, density; or with z after y; or that
-        /// and then an axis and an angle in degrees. Lengths are in m, and the density must be 0.
-        obstacles: Obstacles = Obstacles::default();
-        /// One trial for each start, of which the worst counts: a RoboGen start file, or its rows
-        /// of x and y in m and azimuth in degrees.
-        starts: Starts = Starts::default();
-        /// Lamps: a RoboGen light file, or its rows of x, y and z in m and intensity.
-        lights: Lights = Lights::default();
-        /// Novelty.
-        novelty: NoveltySettings = NoveltySettings::default();
-        /// The map of MAP-Elites.
-        map: MapSettings = MapSettings::default();
+    pub struct Settings(Rules::default()) {
         /// Bodies.
         body: BodySettings = BodySettings::default();
         /// Brains.
@@ -51,32 +19,10 @@ crate::settings! {
         complexity: ComplexitySettings = ComplexitySettings::default();
         /// Motors.
         motors: Motors = Motors::default();
-        /// The world.
-        world: WorldSettings = WorldSettings::default();
-        /// What keeps a trial from counting, or cuts it short.
-        limits: LimitSettings = LimitSettings::default();
-        /// The solver.
-        physics: PhysicsSettings = PhysicsSettings::default();
     }
+}
 
-    /// The space of novelty, unless `descriptors` gives another.
-    pub struct NoveltySettings {
-        /// What robots are compared by, without `descriptors`: "end-position", or "morphology", which is a body's reach,
-        /// mass and number of motors.
-        space: Space = Space::EndPosition;
-    }
-
-    /// The grid of MAP-Elites, unless `descriptors` gives another.
-    pub struct MapSettings {
-        /// Without `descriptors`, the number of cells along complexity, from 0 to 1.
-        complexity_bins: u32 = 10, in 1..=40;
-        /// The number of cells along each of the end position's x and y.
-        position_bins: u32 = 9, in 1..=50;
-        /// How far the grid reaches from the start along x and y, in m. The outer cells also take
-        /// all that end beyond it.
-        reach: f64 = 2.25, in 0.01..=1000.0;
-    }
-
+crate::settings! {
     /// How bodies are founded and mutated. Each operator has its own chance, for every child.
     pub struct BodySettings {
         /// The body that founders grow from: "study", "core", a RoboGen robot file, or its text.
@@ -207,30 +153,6 @@ crate::settings! {
 }
 
 crate::choice! {
-    /// When the cost of complexity is paid.
-    pub enum CostPaidIn {
-        /// Always.
-        EveryGeneration = "every-generation",
-        /// By the founders alone.
-        FirstGeneration = "first-generation",
-    }
-
-    /// What a robot is scored on.
-    pub enum Scenario {
-        /// The distance from the start to its nearest part.
-        Racing = "racing",
-        /// Minus its core's mean distance to the first light.
-        Chasing = "chasing",
-    }
-
-    /// What novelty compares.
-    pub enum Space {
-        /// Where a robot ends, from its start.
-        EndPosition = "end-position",
-        /// Its reach, mass and number of motors.
-        Morphology = "morphology",
-    }
-
     /// What a brain inherits.
     pub enum BrainEncoding {
         /// A network that paints it onto the body.

@@ -11,7 +11,7 @@ pub(super) fn all() -> Vec<Workload> {
         golden_hash: Some(golden_hash),
     };
     vec![
-        evolved("evolved walkers on flat ground", "environment=1", 0x85c8_54b8_f02f_80ea),
-        evolved("evolved walkers among obstacles", "environment=7", 0x04e5_4298_0f3e_d5a2),
+        evolved("evolved walkers on flat ground", "environment=1", 0x98aa_3882_38ba_6b74),
+        evolved("evolved walkers among obstacles", "environment=7", 0x5249_2957_09e1_eae2),
     ]
 }

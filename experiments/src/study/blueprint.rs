@@ -45,6 +45,7 @@ pub(super) trait Blueprint: Send + Sync {
         purpose: Purpose,
     ) -> Result<Box<dyn Experiment>, Invalid>;
     fn recognises(&self, text: &str) -> bool;
+    fn named_robots(&self) -> Vec<super::RobotFile>;
     fn import_settings(
         &self,
         path: &Path,
@@ -125,6 +126,10 @@ impl<S: Study> Blueprint for Typed<S> {
 
     fn recognises(&self, text: &str) -> bool {
         S::Encoding::recognises(text)
+    }
+
+    fn named_robots(&self) -> Vec<super::RobotFile> {
+        S::Encoding::named_robots()
     }
 
     fn import_settings(

@@ -95,6 +95,17 @@ impl Catalog {
         in_full(path, |omissions| self.resolve_at(path, assignments, 0, omissions))
     }
 
+    /// All robots that go by a name, which is their `path`.
+    pub fn named_robots(&self) -> Vec<RobotFile> {
+        self.studies.iter().flat_map(|study| study.named_robots()).collect()
+    }
+
+    /// The robot of that name, in any letter case, unless a file or folder has it.
+    pub fn named_robot(&self, name: &Path) -> Option<RobotFile> {
+        let is_it = |robot: &RobotFile| robot.path.as_os_str().eq_ignore_ascii_case(name);
+        if name.exists() { None } else { self.named_robots().into_iter().find(is_it) }
+    }
+
     /// The name of the study that a robot belongs to.
     pub fn recognise(&self, robot: &RobotFile) -> Result<&'static str> {
         let study = self.studies.iter().find(|study| study.recognises(&robot.text));

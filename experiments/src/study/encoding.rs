@@ -60,6 +60,11 @@ pub trait Encoding: Send + Sync {
         false
     }
 
+    /// Robots that go by a name, which commands take in place of a file.
+    fn named_robots() -> Vec<RobotFile> {
+        Vec::new()
+    }
+
     /// Whether a genome that was read from a checkpoint can safely be varied and developed.
     fn is_valid(&self, _: &Self::Genome) -> bool {
         true

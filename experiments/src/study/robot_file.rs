@@ -1,6 +1,7 @@
 //! A robot as users store and pass it.
 
-use crate::{Result, files};
+use crate::{Error, Result, files};
+use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
 
 /// A robot in its study's file format.
@@ -21,5 +22,25 @@ impl RobotFile {
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::new(path, files::read_robot(path)?))
+    }
+
+    pub(crate) fn parse_json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.text.trim_start_matches('\u{feff}')).map_err(|error| {
+            let place = format!(" at line {} column {}", error.line(), error.column());
+            Error::at_line(&self.path, error.line(), error.to_string().trim_end_matches(&place))
+        })
+    }
+
+    /// The line of a JSON key's use number `index`, since serde keeps no positions once it has parsed.
+    pub(crate) fn line_of_key(&self, key: &str, index: usize) -> Option<usize> {
+        let (offset, _) = self.text.match_indices(&format!("\"{key}\"")).nth(index)?;
+        Some(files::line_of(&self.text, offset))
+    }
+
+    pub(crate) fn error_at_key(&self, key: &str, index: usize, message: String) -> Error {
+        match self.line_of_key(key, index) {
+            Some(line) => Error::at_line(&self.path, line, message),
+            None => Error::in_file(&self.path, message),
+        }
     }
 }

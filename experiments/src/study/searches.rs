@@ -134,12 +134,12 @@ impl Choice {
 }
 
 fn check(settings: &EvolutionSettings, method: Method) -> Result<(), Invalid> {
-    let is_comma = settings.selection.replacement == Replacement::Comma;
+    let replacement = settings.selection.replacement;
     let species = &settings.species;
-    if is_comma && settings.brood() < settings.population {
+    if replacement == Replacement::Comma && settings.brood() < settings.population {
         let message = "comma replacement needs at least as many `children` as `population`";
         Err(Invalid::new(&["selection.replacement", "children"], message))
-    } else if is_comma && method == Method::MapElites {
+    } else if replacement != Replacement::Plus && method == Method::MapElites {
         let message =
             "MAP-Elites keeps each elite until it is beaten, so it needs plus replacement";
         Err(Invalid::new(&["selection.replacement", "search"], message))
@@ -170,10 +170,15 @@ fn build(
     let survivors = if is_blind { Favour::Chance } else { Favour::Objectives };
     let parents =
         if selection.parents_by == ParentsBy::Search { survivors } else { Favour::Fitness };
-    let (size, is_comma) = (selection.tournament, selection.replacement == Replacement::Comma);
+    let size = selection.tournament;
+    let elders = match selection.replacement {
+        Replacement::Plus => usize::MAX,
+        Replacement::Comma => 0,
+        Replacement::Worst => settings.population.saturating_sub(settings.brood()),
+    };
     match method {
         Method::Tournament | Method::Nsga2 | Method::Drift => {
-            Arc::new(Tournament { size, parents, survivors, is_comma })
+            Arc::new(Tournament { size, parents, survivors, elders })
         }
         Method::MapElites => Arc::new(MapElites { size, parents }),
         Method::Neat => Arc::new(Neat {

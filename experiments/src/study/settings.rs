@@ -51,7 +51,8 @@ crate::settings! {
         /// What a tournament compares: "search", which is whatever `search` favours, or "distance",
         /// which is the score, as in the first paper's program.
         parents_by: ParentsBy = ParentsBy::Search;
-        /// Who can survive: "plus" is parents and children, and "comma" is children alone.
+        /// Who can survive: "plus" is parents and children, and "comma" is children alone. Under
+        /// "worst", the children take the places of the worst parents.
         replacement: Replacement = Replacement::Plus;
     }
 
@@ -151,6 +152,8 @@ crate::choice! {
         Plus = "plus",
         /// Children alone.
         Comma = "comma",
+        /// All children, and the best parents.
+        Worst = "worst",
     }
 }
 

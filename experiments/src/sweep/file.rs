@@ -7,9 +7,10 @@ use std::path::Path;
 use toml::Value as Toml;
 
 /// The papers' designs: each a name and its TOML.
-pub const PRESETS: [(&str, &str); 2] = [
+pub const PRESETS: [(&str, &str); 3] = [
     ("locomotion-study", include_str!("presets/locomotion-study.toml")),
     ("gathering-study", include_str!("presets/gathering-study.toml")),
+    ("lamarckism-study", include_str!("presets/lamarckism-study.toml")),
 ];
 
 /// Whether `name` is one of [`PRESETS`].

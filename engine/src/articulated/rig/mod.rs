@@ -10,15 +10,17 @@ pub(super) use lift::starting_height;
 pub use lift::{Lift, lift};
 
 use super::components::{Collider, Cuboid, Frame, Hinge, Link, Outline, Rim};
-use super::{Body, Control, Geometry, Model, Motor, Physics, Trial};
-use crate::lanes::Symmetric3;
+use super::{Body, Geometry, Joint, Model, Physics, Trial};
+use crate::lanes::{Mask, Symmetric3};
 use blocks::Block;
 use glam::{DMat3, DQuat, DVec3};
 use limits::Limits;
 
 /// The armature ε of a motor, in kg m². It is far above a limb's own inertia, so that the free
 /// motion already follows the motors and few sweeps are needed.
-pub(super) const ARMATURE: f32 = 2e-4;
+const ARMATURE: f32 = 2e-4;
+/// The lever arm at which an end stop acts as a springy contact, in m.
+const STOP_LEVER: f32 = 0.02;
 /// Added to a bounding sphere, to cover rounding, in m.
 const SPHERE_SLACK: f64 = 1e-5;
 
@@ -74,10 +76,10 @@ impl Axes {
 
 impl Rig {
     pub fn of_trials(trials: &[&Trial], physics: &Physics) -> Vec<Self> {
-        trials.iter().map(|trial| Self::new(trial.model, physics.self_collision)).collect()
+        trials.iter().map(|trial| Self::new(trial.model, physics)).collect()
     }
 
-    pub fn new(model: &Model, self_collision: bool) -> Self {
+    pub fn new(model: &Model, physics: &Physics) -> Self {
         if let Err(fault) = model.check() {
             panic!("the solver cannot take this robot: {fault}");
         }
@@ -93,7 +95,9 @@ impl Rig {
 
         let mut limits = vec![Limits::default(); blocks.len()];
         let mut around = Vec::new();
-        for index in (1..blocks.len()).filter(|_| self_collision) {
+        let has_stops =
+            |index: usize| model.bodies[index].joint.and_then(|it| it.limit()).is_some();
+        for index in (1..blocks.len()).filter(|&it| physics.self_collision && !has_stops(it)) {
             let parent = parent_of(index);
             around.clear();
             around.extend(
@@ -121,7 +125,7 @@ impl Rig {
                     .find(|&next| parent_of(next) < index)
                     .unwrap_or(blocks.len()),
                 link: link(body, axes[parent], axes[index], &outline),
-                hinge: hinge(body.joint.and_then(|joint| joint.motor), &limits[index]),
+                hinge: hinge(body.joint, &limits[index], physics),
                 outline,
                 pairs_with_parent: limits[index].uncovered.iter().map(renumber).collect(),
             }
@@ -182,17 +186,28 @@ fn link(body: &Body, parent: Axes, axes: Axes, outline: &Outline<f32>) -> Link<f
     }
 }
 
-fn hinge(motor: Option<Motor>, limits: &Limits) -> Hinge<f32> {
+/// A position servo's damping d is implicit: over a step h, it acts as an armature of h d.
+fn hinge(joint: Option<Joint>, limits: &Limits, physics: &Physics) -> Hinge<f32> {
+    let motor = joint.and_then(|joint| joint.motor);
+    let reach = motor.and_then(|motor| motor.control.reach());
+    let servo = reach.and(physics.position_servos);
+    let limit = joint.and_then(|joint| joint.limit()).map(|limit| limit as f32);
     Hinge {
-        armature: motor.map_or(0.0, |_| ARMATURE),
+        armature: match servo {
+            Some(servo) => (servo.armature + physics.time_step * servo.damping) as f32,
+            None => motor.map_or(0.0, |_| ARMATURE),
+        },
+        rotor: servo.map_or(0.0, |servo| servo.armature as f32),
+        holds_speed: Mask::splat(motor.is_some() && servo.is_none()),
+        is_sprung: Mask::splat(servo.is_some()),
         max_torque: motor.map_or(0.0, |motor| motor.max_torque as f32),
         max_speed: motor.map_or(0.0, |motor| motor.max_speed as f32),
-        reach: match motor.map(|motor| motor.control) {
-            Some(Control::Angle { reach }) => reach as f32,
-            _ => -1.0,
+        reach: reach.map_or(-1.0, |reach| reach as f32),
+        limits: match limit {
+            Some(limit) => [-limit, limit],
+            None => [-limits.stops[0].angle() as f32, limits.stops[1].angle() as f32],
         },
-        limits: [-limits.stops[0].angle() as f32, limits.stops[1].angle() as f32],
-        levers: limits.stops.map(|stop| stop.lever as f32),
+        levers: limits.stops.map(|stop| limit.map_or(stop.lever as f32, |_| STOP_LEVER)),
     }
 }
 
@@ -201,5 +216,5 @@ pub(super) fn absent_body() -> (Link<f32>, Hinge<f32>) {
     let link =
         Link { rest: Frame::IDENTITY, radius: f32::NEG_INFINITY, ..bytemuck::Zeroable::zeroed() };
     // With no inertia at all, the factorisation would divide by zero.
-    (link, Hinge { armature: 1.0, ..hinge(None, &Limits::default()) })
+    (link, Hinge { armature: 1.0, ..hinge(None, &Limits::default(), &Physics::default()) })
 }

@@ -3,9 +3,10 @@
 //! Below its limit, a contact creeps at (slip / h) times its friction impulse. The limit is μ times
 //! the first phase's normal impulse, on each tangent alone (a box) or on both together (a cone).
 
+use super::cone::{SlidingMobility, tangents};
 use super::normals::NormalRows;
 use super::paths::Paths;
-use super::rows::{Constraint, RowPair, Rows, Speeds};
+use super::rows::{Block, Constraint, Rows, Speeds};
 use crate::articulated::FrictionModel;
 use crate::articulated::collision::{Contact, Contacts};
 use crate::articulated::components::Columns;
@@ -13,13 +14,11 @@ use crate::articulated::spatial::Spatial;
 use crate::articulated::step::Constants;
 use crate::lanes::{Lanes, SetBits64, Vec3, lane_struct, read_lane};
 use bytemuck::Zeroable;
-use std::f32::consts::FRAC_1_SQRT_2;
 
 lane_struct! {
     struct Tangents<L> {
         limit: L,
-        /// On a box, each tangent's own step. On a cone, the shared step and 1 / det W, where W is
-        /// the tangents' mobility plus slip.
+        /// On a box, each tangent's own step. On a cone, [`SlidingMobility::cone_steps`].
         steps: [L; 2],
         impulses: [L; 2],
         directions: [Vec3<L>; 2],
@@ -91,7 +90,7 @@ impl<L: Lanes> FrictionRows<L> {
         }
         self.rows.finish(&columns.root.factor);
         for ((contact, tangents), rows) in
-            self.loaded.slots().iter().zip(&mut self.tangents).zip(self.rows.pairs())
+            self.loaded.slots().iter().zip(&mut self.tangents).zip(self.rows.blocks())
         {
             let [first, second] = step_sizes(rows, constants);
             tangents.steps = [contact.exists().keep(first), contact.exists().keep(second)];
@@ -125,68 +124,39 @@ impl<L: Lanes> Constraint<L> for Tangents<L> {
     }
 
     #[inline(always)]
-    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], constants: &Constants) -> [L; 2] {
+    fn relax(&mut self, rows: &Block<L>, errors: [L; 2], constants: &Constants) -> [L; 2] {
         let old = self.impulses;
         self.impulses = match constants.friction_model {
-            FrictionModel::Cone => self.on_cone(rows, errors, constants),
             FrictionModel::Box => self.in_box(rows, errors),
+            _ => SlidingMobility::of(rows, constants).on_cone(old, errors, self.steps, self.limit),
         };
         [self.impulses[0] - old[0], self.impulses[1] - old[1]]
     }
 }
 
-/// Each method gives the new impulses, from how much faster than its creep each tangent slides.
 impl<L: Lanes> Tangents<L> {
+    /// Gives the new impulses, from how much faster than its creep each tangent slides.
     #[inline(always)]
-    fn in_box(&self, rows: &RowPair<L>, errors: [L; 2]) -> [L; 2] {
+    fn in_box(&self, rows: &Block<L>, errors: [L; 2]) -> [L; 2] {
         let first = (self.impulses[0] - errors[0] * self.steps[0]).within(-self.limit, self.limit);
-        let error = errors[1] + rows.coupling * (first - self.impulses[0]);
+        let error = errors[1] + rows.coupling[0] * (first - self.impulses[0]);
         [first, (self.impulses[1] - error * self.steps[1]).within(-self.limit, self.limit)]
     }
-
-    /// The impulse that stops the slide outright, if the cone allows it. Otherwise both tangents
-    /// take one shared step, so that friction opposes the slide, and are scaled back onto the cone.
-    #[inline(always)]
-    fn on_cone(&self, rows: &RowPair<L>, errors: [L; 2], constants: &Constants) -> [L; 2] {
-        let ([x, y], [step, per_determinant]) = (self.impulses, self.steps);
-        let (slid_x, slid_y) = (errors[0].mul_add(-step, x), errors[1].mul_add(-step, y));
-        // The root and the quotient do not wait for each other. At 0 they give NaN, and `lesser` 1.
-        let square = slid_x.mul_add(slid_x, slid_y * slid_y);
-        let (length, share) = (square.sqrt(), self.limit / square);
-
-        let [xx, yy] = [rows.mobility[0] + constants.slip, rows.mobility[1] + constants.slip];
-        let stuck_x = rows.coupling.mul_sub(errors[1], yy * errors[0]).mul_add(per_determinant, x);
-        let stuck_y = rows.coupling.mul_sub(errors[0], xx * errors[1]).mul_add(per_determinant, y);
-        let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).at_most(self.limit * self.limit);
-        let scale = (length * share).lesser(L::splat(1.0));
-        [sticks.select(stuck_x, slid_x * scale), sticks.select(stuck_y, slid_y * scale)]
-    }
 }
 
-/// The cone's shared step is one over W's largest eigenvalue, which is stable, and the same for any
-/// choice of tangents.
 #[inline(always)]
-fn step_sizes<L: Lanes>(rows: &RowPair<L>, constants: &Constants) -> [L; 2] {
-    let [xx, yy] = [rows.mobility[0] + constants.slip, rows.mobility[1] + constants.slip];
+fn step_sizes<L: Lanes>(rows: &Block<L>, constants: &Constants) -> [L; 2] {
+    let mobility = SlidingMobility::of(rows, constants);
     match constants.friction_model {
-        FrictionModel::Box => [xx.inverse(), yy.inverse()],
-        FrictionModel::Cone => {
-            let (half_gap, cross) = ((xx - yy) * 0.5, rows.coupling * rows.coupling);
-            let largest = (xx + yy) * 0.5 + (half_gap * half_gap + cross).sqrt();
-            [largest.inverse(), (xx * yy - cross).inverse()]
-        }
+        FrictionModel::Box => [mobility.xx.inverse(), mobility.yy.inverse()],
+        _ => mobility.cone_steps(),
     }
 }
 
-/// Two unit vectors across a normal, chosen as ODE does: on level ground, the world's y and x axes.
-#[inline(always)]
-fn tangents<L: Lanes>(normal: Vec3<L>) -> [Vec3<L>; 2] {
-    let is_level = normal.z.magnitude().above(L::splat(FRAC_1_SQRT_2));
-    let across = Vec3::select(
-        is_level,
-        Vec3::new(L::zero(), -normal.z, normal.y),
-        Vec3::new(-normal.y, normal.x, L::zero()),
-    );
-    let first = across * across.length().inverse();
-    [first, normal.cross(first)]
+impl<L: Lanes> SlidingMobility<L> {
+    #[inline(always)]
+    fn of(rows: &Block<L>, constants: &Constants) -> Self {
+        let [xx, yy] = [rows.mobility[0] + constants.slip, rows.mobility[1] + constants.slip];
+        Self { xx, yy, xy: rows.coupling[0] }
+    }
 }

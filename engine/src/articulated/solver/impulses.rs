@@ -9,52 +9,60 @@ use crate::articulated::collision::Contact;
 use crate::articulated::components::Pivot;
 use crate::articulated::spatial::Spatial;
 use crate::lanes::{Lanes, Vec3};
+use bytemuck::Zeroable;
 
-impl<L: Lanes> Rows<L> {
-    /// Fills a pair with the rows of a unit impulse along each of two `directions`, at each of two
-    /// contacts. A contact between two bodies of one robot also pushes the other back.
+#[allow(clippy::needless_range_loop, reason = "these loops must unroll")]
+impl<L: Lanes, const N: usize> Rows<L, N> {
+    /// Fills a block with the rows of a unit impulse along each of the `directions`, each at its
+    /// own contact. A contact between two bodies of one robot also pushes the other back.
     #[inline(always)]
     pub fn fill_for_contacts(
         &mut self,
         index: usize,
         pivots: &[Pivot<L>],
         paths: &Paths,
-        [first, second]: [&Contact<L>; 2],
-        directions: [&Vec3<L>; 2],
+        contacts: [&Contact<L>; N],
+        directions: [&Vec3<L>; N],
     ) {
-        let (pair, entries) = self.pair_mut(index);
-        let wrenches = [
-            Spatial::force_at(first.point, *directions[0]),
-            Spatial::force_at(second.point, *directions[1]),
-        ];
-        pair.root =
-            carry_inwards(entries, &pair.hinges, pivots, wrenches, [&first.body, &second.body]);
+        let (block, entries) = self.block_mut(index);
+        let (mut wrenches, mut bodies) = ([Spatial::zeroed(); N], [&contacts[0].body; N]);
+        for row in 0..N {
+            wrenches[row] = Spatial::force_at(contacts[row].point, *directions[row]);
+            bodies[row] = &contacts[row].body;
+        }
+        block.root = carry_inwards(entries, &block.hinges, pivots, wrenches, bodies);
 
-        let is_internal = [first.is_internal(), second.is_internal()];
-        if !(is_internal[0] | is_internal[1]).any() {
+        // A block is of one contact or two.
+        let (first, last) = (contacts[0], contacts[N - 1]);
+        if !(first.is_internal() | last.is_internal()).any() {
             return;
         }
         system!({
-            let minus_one = L::splat(-1.0);
-            let mut wrenches = [
-                Spatial::force_at(first.point, *directions[0] * is_internal[0].keep(minus_one)),
-                Spatial::force_at(second.point, *directions[1] * is_internal[1].keep(minus_one)),
-            ];
-            (paths.to(first.other) | paths.to(second.other)).inwards(
+            let mut wrenches = [Spatial::zeroed(); N];
+            for row in 0..N {
+                let back = *directions[row] * contacts[row].is_internal().keep(L::splat(-1.0));
+                wrenches[row] = Spatial::force_at(contacts[row].point, back);
+            }
+            (paths.to(first.other) | paths.to(last.other)).inwards(
                 pivots.len(),
                 #[inline(always)]
                 |slot| {
-                    let entry = &mut entries[pair.hinges.rank(slot)];
-                    entry[0] += pivots[slot].take(&mut wrenches[0], &first.other);
-                    entry[1] += pivots[slot].take(&mut wrenches[1], &second.other);
+                    let entry = &mut entries[block.hinges.rank(slot)];
+                    for row in 0..N {
+                        entry[row] += pivots[slot].take(&mut wrenches[row], &contacts[row].other);
+                    }
                 },
             );
-            pair.root = [pair.root[0] + wrenches[0], pair.root[1] + wrenches[1]];
+            for row in 0..N {
+                block.root[row] = block.root[row] + wrenches[row];
+            }
         });
     }
+}
 
-    /// Fills a pair with the rows of a unit impulse at each of the hinges in slots `first` and
-    /// `first + 1`. The second row is zero if the pack has no such slot. `inner` are the pair's
+impl<L: Lanes> Rows<L> {
+    /// Fills a block with the rows of a unit impulse at each of the hinges in slots `first` and
+    /// `first + 1`. The second row is zero if the pack has no such slot. `inner` are the block's
     /// other hinges.
     #[inline(always)]
     pub fn fill_for_hinges(
@@ -64,7 +72,7 @@ impl<L: Lanes> Rows<L> {
         first: usize,
         inner: &Slots,
     ) {
-        let (pair, entries) = self.pair_mut(index);
+        let (block, entries) = self.block_mut(index);
         let count = 2.min(pivots.len() - first);
         let (own, next) = (&pivots[first], &pivots[first + count - 1]);
         let scale = if count == 2 { next.scale } else { L::zero() };
@@ -74,28 +82,29 @@ impl<L: Lanes> Rows<L> {
         let mut wrenches = [own.reaction * own.scale, next.reaction * scale];
         own_entries[count - 1] = [L::zero(), scale];
         own_entries[0] = [own.scale, own.take(&mut wrenches[1], &next.carries[0])];
-        pair.root =
+        block.root =
             carry_inwards(entries, inner, pivots, wrenches, [&own.carries[0], &next.carries[0]]);
     }
 }
 
-/// Passes two wrenches from their `bodies` through `hinges`, and gives what reaches the root.
+/// Passes wrenches from their `bodies` through `hinges`, and gives what reaches the root.
 #[inline(always)]
-fn carry_inwards<L: Lanes>(
-    entries: &mut [[L; 2]],
+fn carry_inwards<L: Lanes, const N: usize>(
+    entries: &mut [[L; N]],
     hinges: &Slots,
     pivots: &[Pivot<L>],
-    mut wrenches: [Spatial<L>; 2],
-    bodies: [&L; 2],
-) -> [Spatial<L>; 2] {
+    mut wrenches: [Spatial<L>; N],
+    bodies: [&L; N],
+) -> [Spatial<L>; N] {
     let mut entries = entries.iter_mut();
     hinges.inwards(
         pivots.len(),
         #[inline(always)]
         |slot| {
             let entry = entries.next_back().expect("a hinge has its entry");
-            entry[0] = pivots[slot].take(&mut wrenches[0], bodies[0]);
-            entry[1] = pivots[slot].take(&mut wrenches[1], bodies[1]);
+            for row in 0..N {
+                entry[row] = pivots[slot].take(&mut wrenches[row], bodies[row]);
+            }
         },
     );
     wrenches

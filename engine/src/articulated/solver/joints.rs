@@ -6,13 +6,14 @@
 //! that |P| ≤ τ h. The clamp treats ε's share as fixed; the exact step overshoots and diverges.
 //!
 //! **Limit.** Past a limit by an angle θ, a body has sunk r θ into its parent at the lever arm r.
-//! The row is that contact's normal row (see `normals`) divided by r.
+//! The row is that contact's normal row (see `normals`) divided by r. Under MuJoCo's law (see
+//! `damping`), the depth is θ, and w is the row's own y · y.
 
 use super::paths::{Paths, Slots};
-use super::rows::{Constraint, RowPair, Rows, Speeds};
+use super::rows::{Block, Constraint, Rows, Speeds};
 use crate::articulated::components::{Columns, Hinge, Turn};
 use crate::articulated::step::Constants;
-use crate::lanes::{Lanes, lane_struct};
+use crate::lanes::{Lanes, Mask, lane_struct};
 use bytemuck::Zeroable;
 
 lane_struct! {
@@ -30,6 +31,8 @@ struct Joint<L: Lanes> {
     motor: MotorRow<L>,
     limit: LimitRow<L>,
     is_at_limit: bool,
+    /// A position servo has had its say in the free motion, and its motor row stays idle.
+    is_sprung: Mask<L>,
 }
 
 /// The hinges of slots `first` and `first + 1`, which share a pair of rows.
@@ -56,13 +59,13 @@ impl<L: Lanes> JointRows<L> {
     pub fn new(hinges: &[Hinge<L>], paths: &Paths) -> Self {
         let from = |first: usize| {
             let second = (first + 1).min(hinges.len() - 1);
-            let has_motor = hinges[first..=second].iter().any(|it| it.has_motor().any());
+            let has_motor = hinges[first..=second].iter().any(|it| it.holds_speed.any());
             let hinges = paths.to(L::splat(first as f32)) | paths.to(L::splat(second as f32));
             Neighbours { first, hinges, inner: hinges.without(first).without(second), has_motor }
         };
         let pairs = hinges.len() / 2;
-        let idle =
-            Joint { motor: MotorRow::zeroed(), limit: LimitRow::zeroed(), is_at_limit: false };
+        let (motor, limit, is_sprung) = Zeroable::zeroed();
+        let idle = Joint { motor, limit, is_at_limit: false, is_sprung };
         Self {
             neighbours: (1..hinges.len()).step_by(2).map(from).collect(),
             constrained: Vec::with_capacity(pairs),
@@ -90,7 +93,7 @@ impl<L: Lanes> JointRows<L> {
         }
         self.rows.finish(&columns.root.factor);
         for ((joints, rows), &index) in
-            self.joints.iter_mut().zip(self.rows.pairs()).zip(&self.constrained)
+            self.joints.iter_mut().zip(self.rows.blocks()).zip(&self.constrained)
         {
             let first = self.neighbours[index].first;
             for (slot, (joint, &mobility)) in (first..).zip(joints.iter_mut().zip(&rows.mobility)) {
@@ -110,7 +113,7 @@ impl<L: Lanes> JointRows<L> {
             for (turn, joint) in
                 columns.turns[self.neighbours[index].first..].iter_mut().zip(joints)
             {
-                turn.impulse = joint.motor.impulse;
+                turn.impulse = joint.is_sprung.select(turn.impulse, joint.motor.impulse);
             }
         }
     }
@@ -130,9 +133,9 @@ impl<L: Lanes> Constraint<L> for [Joint<L>; 2] {
     }
 
     #[inline(always)]
-    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
+    fn relax(&mut self, rows: &Block<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
         let first = self[0].relax(errors[0], rows.mobility[0]);
-        [first, self[1].relax(rows.coupling.mul_add(first, errors[1]), rows.mobility[1])]
+        [first, self[1].relax(rows.coupling[0].mul_add(first, errors[1]), rows.mobility[1])]
     }
 }
 
@@ -152,12 +155,17 @@ impl<L: Lanes> Joint<L> {
             return;
         };
         let turn = &columns.turns[slot];
+        let has_row = !hinge.is_sprung;
+        self.is_sprung = hinge.is_sprung;
         self.motor = MotorRow {
-            target: targets[slot],
-            armature: hinge.armature,
-            max_impulse: hinge.max_torque * constants.time_step,
+            target: match constants.damping {
+                Some(damping) => targets[slot] - turn.speed * damping.kept,
+                None => targets[slot],
+            },
+            armature: has_row.keep(hinge.armature),
+            max_impulse: has_row.keep(hinge.max_torque * constants.time_step),
             step: L::splat(-1.0) / mobility,
-            impulse: turn.impulse,
+            impulse: has_row.keep(turn.impulse),
         };
         self.is_at_limit = is_at_limit(columns, slot);
         if self.is_at_limit {
@@ -193,11 +201,17 @@ impl<L: Lanes> LimitRow<L> {
         let (under, over) = (hinge.limits[0] - turn.angle, turn.angle - hinge.limits[1]);
         let is_over = over.above(L::zero());
         let is_past = is_over | under.above(L::zero());
-        let lever = is_over.select(hinge.levers[1], hinge.levers[0]);
-        let compliance = L::splat(constants.compliance) / (lever * lever);
+        let depth = under.greater(over);
+        let (target, compliance) = if let Some(damping) = constants.damping {
+            let (target, ratio) = damping.at_depth(depth);
+            (target, ratio * mobility)
+        } else {
+            let lever = is_over.select(hinge.levers[1], hinge.levers[0]);
+            (depth * constants.recovery_rate, L::splat(constants.compliance) / (lever * lever))
+        };
         Self {
             direction: is_past.keep(is_over.negate(L::splat(1.0))),
-            target: is_past.keep(under.greater(over) * constants.recovery_rate),
+            target: is_past.keep(target),
             compliance,
             step: is_past.keep((mobility + compliance).inverse()),
             impulse: L::zero(),

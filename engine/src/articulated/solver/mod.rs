@@ -1,10 +1,15 @@
 //! Projected Gauss-Seidel on motors, hinge limits, contacts and friction.
 //!
-//! Each constraint is a row y = L⁻¹ Jᵀ: its speed is y · u, and an impulse δ adds y δ to u. The
-//! solve has two phases, like ODE's. The first has no friction. The friction limits are then frozen
-//! at μ times its normal impulses, and the second phase solves everything. Sweep counts are fixed,
-//! so a robot's result does not depend on its lane-mates.
+//! Each constraint is a row y = L⁻¹ Jᵀ: its speed is y · u, and an impulse δ adds y δ to u. Sweep
+//! counts are fixed, so a robot's result does not depend on its lane-mates.
+//!
+//! Springy contacts take two phases, like ODE's. The first has no friction. The friction limits are
+//! then frozen at μ times its normal impulses, and the second phase solves everything. Damped
+//! contacts take one.
 
+mod cone;
+mod damped_contacts;
+mod damping;
 mod friction;
 mod impulses;
 mod joints;
@@ -12,6 +17,7 @@ mod normals;
 mod paths;
 mod rows;
 
+pub(super) use damping::Damping;
 pub(super) use rows::Speeds;
 
 use super::collision::Contacts;
@@ -19,6 +25,7 @@ use super::components::{Columns, Hinge, Pivot};
 use super::spatial::Spatial;
 use super::step::Constants;
 use crate::lanes::Lanes;
+use damped_contacts::DampedRows;
 use friction::FrictionRows;
 use joints::JointRows;
 use normals::NormalRows;
@@ -29,19 +36,43 @@ pub(super) struct Solver<L: Lanes> {
     pub speeds: Speeds<L>,
     paths: Paths,
     joints: JointRows<L>,
-    normals: NormalRows<L>,
-    friction: FrictionRows<L>,
+    contacts: ContactRows<L>,
+}
+
+#[allow(clippy::large_enum_variant, reason = "a pack has one")]
+enum ContactRows<L: Lanes> {
+    Springy(NormalRows<L>, FrictionRows<L>),
+    /// With the speeds before the step.
+    Damped(DampedRows<L>, Speeds<L>, Damping),
 }
 
 impl<L: Lanes> Solver<L> {
-    pub fn new(hinges: &[Hinge<L>], pivots: &[Pivot<L>], expected_contacts: usize) -> Self {
-        let paths = Paths::new(pivots);
-        Self {
-            speeds: Speeds::new(),
-            joints: JointRows::new(hinges, &paths),
-            paths,
-            normals: NormalRows::new(pivots.len(), expected_contacts),
-            friction: FrictionRows::new(pivots.len(), expected_contacts),
+    pub fn new(
+        hinges: &[Hinge<L>],
+        pivots: &[Pivot<L>],
+        expected_contacts: usize,
+        constants: &Constants,
+    ) -> Self {
+        let (paths, slots) = (Paths::new(pivots), pivots.len());
+        let contacts = match constants.damping {
+            Some(damping) => ContactRows::Damped(
+                DampedRows::new(slots, expected_contacts),
+                Speeds::new(),
+                damping,
+            ),
+            None => ContactRows::Springy(
+                NormalRows::new(slots, expected_contacts),
+                FrictionRows::new(slots, expected_contacts),
+            ),
+        };
+        Self { speeds: Speeds::new(), joints: JointRows::new(hinges, &paths), paths, contacts }
+    }
+
+    /// Prepares damped contacts, from robots that are factorised as assembled.
+    #[inline(always)]
+    pub fn weigh_bodies(&mut self, columns: &Columns<L>) {
+        if let ContactRows::Damped(rows, ..) = &mut self.contacts {
+            rows.weigh_bodies(columns, &self.paths);
         }
     }
 
@@ -55,20 +86,38 @@ impl<L: Lanes> Solver<L> {
         targets: &[L],
         constants: &Constants,
     ) -> Spatial<L> {
-        let Self { speeds, paths, joints, normals, friction } = self;
+        let Self { speeds, paths, joints, .. } = self;
         system!(joints.build(columns, targets, constants));
-        system!(normals.build(columns, paths, contacts, constants));
-        system!(for _ in 0..constants.normal_sweeps {
-            joints.sweep(speeds, constants);
-            normals.sweep(speeds, constants);
-        });
-        system!(friction.build(columns, paths, contacts, normals, constants));
-        system!(for _ in 0..constants.friction_sweeps {
-            joints.sweep(speeds, constants);
-            normals.sweep(speeds, constants);
-            friction.sweep(speeds, constants);
-        });
+        let impulse = match &mut self.contacts {
+            ContactRows::Springy(normals, friction) => {
+                system!(normals.build(columns, paths, contacts, constants));
+                system!(for _ in 0..constants.normal_sweeps {
+                    joints.sweep(speeds, constants);
+                    normals.sweep(speeds, constants);
+                });
+                system!(friction.build(columns, paths, contacts, normals, constants));
+                system!(for _ in 0..constants.friction_sweeps {
+                    joints.sweep(speeds, constants);
+                    normals.sweep(speeds, constants);
+                    friction.sweep(speeds, constants);
+                });
+                normals.terrain_impulse(contacts) + friction.terrain_impulse()
+            }
+            ContactRows::Damped(rows, before, damping) => {
+                system!(rows.build(columns, paths, contacts, damping, constants));
+                system!({
+                    before.recall(columns);
+                    speeds.add_scaled(before, -damping.kept, columns.links.len());
+                    for _ in 0..damping.sweeps {
+                        joints.sweep(speeds, constants);
+                        rows.sweep(speeds, constants);
+                    }
+                    speeds.add_scaled(before, damping.kept, columns.links.len());
+                    rows.terrain_impulse(contacts, constants)
+                })
+            }
+        };
         joints.store_impulses(columns);
-        normals.terrain_impulse(contacts) + friction.terrain_impulse()
+        impulse
     }
 }

@@ -5,7 +5,7 @@
 //! from zero in every step: contacts here chatter, and a warm start shortens gaits.
 
 use super::paths::Paths;
-use super::rows::{Constraint, RowPair, Rows, Speeds};
+use super::rows::{Block, Constraint, Rows, Speeds};
 use crate::articulated::collision::{Contact, Contacts};
 use crate::articulated::components::Columns;
 use crate::articulated::spatial::Spatial;
@@ -53,7 +53,7 @@ impl<L: Lanes> NormalRows<L> {
             );
         }
         self.rows.finish(&columns.root.factor);
-        for ([first, second], rows) in contacts.pairs().iter().zip(self.rows.pairs()) {
+        for ([first, second], rows) in contacts.pairs().iter().zip(self.rows.blocks()) {
             self.normals.push([
                 Normal::new(first, rows.mobility[0], constants),
                 Normal::new(second, rows.mobility[1], constants),
@@ -106,12 +106,12 @@ impl<L: Lanes> Constraint<L> for [Normal<L>; 2] {
     }
 
     #[inline(always)]
-    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
+    fn relax(&mut self, rows: &Block<L>, errors: [L; 2], _: &Constants) -> [L; 2] {
         let [first, second] = self;
         let change = first.push(errors[0] * first.step);
         [
             change,
-            second.push((rows.coupling * second.step).mul_add(change, errors[1] * second.step)),
+            second.push((rows.coupling[0] * second.step).mul_add(change, errors[1] * second.step)),
         ]
     }
 }

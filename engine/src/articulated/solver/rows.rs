@@ -1,4 +1,4 @@
-//! Rows y = L⁻¹ Jᵀ, stored and swept two at a time.
+//! Rows y = L⁻¹ Jᵀ, stored and swept in blocks of two or three.
 //!
 //! A sweep is one long chain of dependent operations, so the CPU mostly waits. Taking two rows in
 //! one pass over u halves the chain: the second row's speed is put right afterwards, by the first's
@@ -27,44 +27,45 @@ impl<L: Lanes> Speeds<L> {
     }
 }
 
-/// What two rows ask of their speeds, and the impulses that they have had so far.
-pub(super) trait Constraint<L: Lanes> {
-    /// The speeds at which both rows are content.
-    fn targets(&self, constants: &Constants) -> [L; 2];
+/// What a block's rows ask of their speeds, and the impulses that they have had so far.
+pub(super) trait Constraint<L: Lanes, const N: usize = 2> {
+    /// The speeds at which the rows are content.
+    fn targets(&self, constants: &Constants) -> [L; N];
     /// Takes how far each speed is above its target, and gives the impulses to apply.
-    fn relax(&mut self, rows: &RowPair<L>, errors: [L; 2], constants: &Constants) -> [L; 2];
+    fn relax(&mut self, rows: &Block<L, N>, errors: [L; N], constants: &Constants) -> [L; N];
 }
 
-/// Two rows.
+/// `N` rows.
 #[derive(Clone)]
-pub(super) struct RowPair<L: Lanes> {
+pub(super) struct Block<L: Lanes, const N: usize = 2> {
     /// Their entries on the root. Until [`Rows::finish`], the wrenches that reach it.
-    pub root: [Spatial<L>; 2],
-    /// y₀ · y₀ and y₁ · y₁: the speed that a unit impulse gives each row.
-    pub mobility: [L; 2],
-    /// y₀ · y₁.
-    pub coupling: L,
+    pub root: [Spatial<L>; N],
+    /// y · y: the speed that a unit impulse gives each row.
+    pub mobility: [L; N],
+    /// y₀ · y₁; and of three rows, also y₁ · y₂ and y₂ · y₀.
+    pub coupling: [L; N],
     /// The hinges on which they have entries.
     pub hinges: Slots,
     /// Where those entries start and end.
     span: [usize; 2],
 }
 
-/// A list of row pairs. Its memory is kept from step to step.
-pub(super) struct Rows<L: Lanes> {
-    pairs: Vec<RowPair<L>>,
+/// A list of blocks. Its memory is kept from step to step.
+pub(super) struct Rows<L: Lanes, const N: usize = 2> {
+    blocks: Vec<Block<L, N>>,
     count: usize,
-    /// Each pair's entries on its hinges, from the root outwards.
-    entries: Vec<[L; 2]>,
+    /// Each block's entries on its hinges, from the root outwards.
+    entries: Vec<[L; N]>,
     used: usize,
     /// The number of slots in the pack.
     slots: usize,
 }
 
-impl<L: Lanes> Rows<L> {
-    pub fn with_capacity(pairs: usize, slots: usize) -> Self {
-        let entries = Vec::with_capacity(pairs * slots);
-        Self { pairs: Vec::with_capacity(pairs), count: 0, entries, used: 0, slots }
+#[allow(clippy::needless_range_loop, reason = "these loops must unroll")]
+impl<L: Lanes, const N: usize> Rows<L, N> {
+    pub fn with_capacity(blocks: usize, slots: usize) -> Self {
+        let entries = Vec::with_capacity(blocks * slots);
+        Self { blocks: Vec::with_capacity(blocks), count: 0, entries, used: 0, slots }
     }
 
     #[inline(always)]
@@ -73,95 +74,116 @@ impl<L: Lanes> Rows<L> {
     }
 
     #[inline(always)]
-    pub fn pairs(&self) -> &[RowPair<L>] {
-        &self.pairs[..self.count]
+    pub fn blocks(&self) -> &[Block<L, N>] {
+        &self.blocks[..self.count]
     }
 
-    /// Adds a pair with room on `hinges`, to be filled later.
+    /// Adds a block with room on `hinges`, to be filled later.
     #[inline(always)]
     pub fn lay_out(&mut self, hinges: Slots) {
         let span = [self.used, self.used + hinges.len()];
         self.used = span[1];
-        if self.count == self.pairs.len() || self.entries.len() < self.used {
+        if self.count == self.blocks.len() || self.entries.len() < self.used {
             self.grow();
         }
-        let pair = &mut self.pairs[self.count];
-        (pair.hinges, pair.span) = (hinges, span);
+        let block = &mut self.blocks[self.count];
+        (block.hinges, block.span) = (hinges, span);
         self.count += 1;
     }
 
     #[cold]
     fn grow(&mut self) {
         let (root, mobility, coupling, span) = Zeroable::zeroed();
-        let pair = RowPair { root, mobility, coupling, hinges: Slots::default(), span };
-        self.pairs.resize(self.pairs.len().max(self.count + 1), pair);
+        let block = Block { root, mobility, coupling, hinges: Slots::default(), span };
+        self.blocks.resize(self.blocks.len().max(self.count + 1), block);
         self.entries.resize(self.entries.len().max(self.used), Zeroable::zeroed());
     }
 
-    /// A pair and its entries, to fill.
+    /// A block and its entries, to fill.
     #[inline(always)]
-    pub fn pair_mut(&mut self, index: usize) -> (&mut RowPair<L>, &mut [[L; 2]]) {
-        let pair = &mut self.pairs[index];
-        let [start, end] = pair.span;
-        (pair, &mut self.entries[start..end])
+    pub fn block_mut(&mut self, index: usize) -> (&mut Block<L, N>, &mut [[L; N]]) {
+        let block = &mut self.blocks[index];
+        let [start, end] = block.span;
+        (block, &mut self.entries[start..end])
     }
 
-    /// Once all pairs are filled, passes their wrenches through the root's `factor`, and works out
+    /// Once all blocks are filled, passes their wrenches through the root's `factor`, and works out
     /// their products.
     #[inline(always)]
     pub fn finish(&mut self, factor: &Cholesky<L>) {
-        let pairs = &mut self.pairs[..self.count];
-        for pair in &mut *pairs {
-            for wrench in &mut pair.root {
+        let blocks = &mut self.blocks[..self.count];
+        for block in &mut *blocks {
+            for wrench in &mut block.root {
                 *wrench = bytemuck::cast(factor.whiten(*wrench));
             }
         }
-        for pair in &mut *pairs {
-            let [first, second] = pair.root;
-            let mut sums = [first.dot(first), second.dot(second), first.dot(second)];
-            for &[first, second] in &self.entries[pair.span[0]..pair.span[1]] {
-                sums =
-                    [sums[0] + first * first, sums[1] + second * second, sums[2] + first * second];
+        for block in &mut *blocks {
+            let (root, [mut squares, mut products]) = (&block.root, [[L::zero(); N]; 2]);
+            for row in 0..N {
+                squares[row] = root[row].dot(root[row]);
             }
-            (pair.mobility, pair.coupling) = ([sums[0], sums[1]], sums[2]);
+            for row in 0..N * (N - 1) / 2 {
+                products[row] = root[row].dot(root[(row + 1) % N]);
+            }
+            for entry in &self.entries[block.span[0]..block.span[1]] {
+                for row in 0..N {
+                    squares[row] += entry[row] * entry[row];
+                }
+                for row in 0..N * (N - 1) / 2 {
+                    products[row] += entry[row] * entry[(row + 1) % N];
+                }
+            }
+            (block.mobility, block.coupling) = (squares, products);
         }
     }
 
-    /// One Gauss-Seidel sweep, with one of the `constraints` for each pair.
+    /// One Gauss-Seidel sweep, with one of the `constraints` for each block.
     #[inline(always)]
     pub fn sweep(
         &self,
-        constraints: &mut [impl Constraint<L>],
+        constraints: &mut [impl Constraint<L, N>],
         speeds: &mut Speeds<L>,
         constants: &Constants,
     ) {
         let (mut root, hinges): (Spatial<L>, _) =
             (bytemuck::cast(speeds.root), &mut *speeds.hinges);
         let (mut to_read, mut to_apply) = (self.entries.iter(), self.entries.iter());
-        for (pair, constraint) in self.pairs().iter().zip(constraints) {
-            let targets = constraint.targets(constants);
-            let mut errors = [-targets[0], -targets[1]];
-            pair.hinges.outwards(
+        for (block, constraint) in self.blocks().iter().zip(constraints) {
+            let mut errors = constraint.targets(constants);
+            for error in &mut errors {
+                *error = -*error;
+            }
+            block.hinges.outwards(
                 self.slots,
                 #[inline(always)]
                 |slot| {
                     let (entry, speed) =
                         (to_read.next().expect("a hinge has its entry"), hinges[slot]);
                     // Not fused, as an addition alone makes a shorter chain.
-                    errors = [errors[0] + entry[0] * speed, errors[1] + entry[1] * speed];
+                    for row in 0..N {
+                        errors[row] += entry[row] * speed;
+                    }
                 },
             );
-            let errors = [errors[0] + pair.root[0].dot(root), errors[1] + pair.root[1].dot(root)];
-            let [first, second] = constraint.relax(pair, errors, constants);
-            pair.hinges.outwards(
+            for row in 0..N {
+                errors[row] += block.root[row].dot(root);
+            }
+            let changes = constraint.relax(block, errors, constants);
+            block.hinges.outwards(
                 self.slots,
                 #[inline(always)]
                 |slot| {
                     let entry = to_apply.next().expect("a hinge has its entry");
-                    hinges[slot] = entry[1].mul_add(second, entry[0].mul_add(first, hinges[slot]));
+                    let mut speed = hinges[slot];
+                    for row in 0..N {
+                        speed = entry[row].mul_add(changes[row], speed);
+                    }
+                    hinges[slot] = speed;
                 },
             );
-            root = root.add_scaled(pair.root[0], first).add_scaled(pair.root[1], second);
+            for row in 0..N {
+                root = root.add_scaled(block.root[row], changes[row]);
+            }
         }
         speeds.root = bytemuck::cast(root);
     }

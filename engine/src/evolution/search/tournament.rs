@@ -46,7 +46,7 @@ impl Favour {
     }
 }
 
-/// A (μ + λ) or (μ, λ) search. On novelty it is novelty search, and on several objectives NSGA-II.
+/// A (μ + λ) or (μ, λ) search, or one between. On novelty it is novelty search, and on several objectives NSGA-II.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tournament {
     /// How many compete to be each parent.
@@ -55,8 +55,8 @@ pub struct Tournament {
     pub parents: Favour,
     /// What the survivors are best at.
     pub survivors: Favour,
-    /// Whether children alone survive.
-    pub is_comma: bool,
+    /// How many of the parents' generation, from the best, may survive beside the children.
+    pub elders: usize,
 }
 
 impl Search for Tournament {
@@ -64,8 +64,9 @@ impl Search for Tournament {
 
     fn ask(&self, population: &mut Population, _: &mut (), generation: &Generation) -> Vec<Birth> {
         let births = self.parents.breed(population, self.size, generation);
-        if self.is_comma {
-            retire_all_but(population, &[]);
+        if self.elders < generation.survivors {
+            let ranked = self.survivors.best_first(population, &mut generation.random("elders", 0));
+            retire_all_but(population, &ranked[..self.elders.min(ranked.len())]);
         }
         births
     }

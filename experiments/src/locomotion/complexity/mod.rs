@@ -2,7 +2,6 @@
 
 mod cycles;
 
-use super::formats::links;
 use super::robot::{Body, Design, PartKind};
 use super::settings::{ComplexitySettings, NeuralMetric};
 use morphevo_engine::neural::recurrent::{Network, Neuron};
@@ -65,7 +64,7 @@ fn morphological(body: &Body, settings: &ComplexitySettings) -> f64 {
 /// components of two or more have M neurons, Y elementary cycles other than self-loops, and
 /// D = Σ (size - 1).
 fn terms_from_wiring(brain: &Network) -> (f64, f64) {
-    let edges: Vec<(usize, usize)> = links(brain).map(|(from, to, _)| (from, to)).collect();
+    let edges: Vec<(usize, usize)> = brain.links().map(|(from, to, _)| (from, to)).collect();
     let graph = DiGraph::<(), (), usize>::from_edges(&edges);
     let mut components = petgraph::algo::kosaraju_scc(&graph);
     components.retain(|members| graph.neighbors_undirected(members[0]).next().is_some());

@@ -1,14 +1,11 @@
-//! Other programs' files: RoboGen's robots, scenes and confs, and MuJoCo's models.
+//! RoboGen's robots and confs.
 
 pub(super) mod conf;
-pub(super) mod mjcf;
 mod robot_json;
 mod robot_text;
-mod rows;
-pub(super) mod scene;
-mod sheet;
 
 use super::robot::{Design, PLAIN_NEURON};
+use crate::walking::formats::rows;
 use crate::{Result, files};
 use morphevo_engine::neural::recurrent::{Network, Neuron};
 use std::collections::HashMap;
@@ -77,15 +74,6 @@ pub(super) fn is_robot(text: &str) -> bool {
             .next()
             .is_some_and(|row| robot_text::is_part(&row) && row.fields[0].parse::<usize>().is_ok()),
     }
-}
-
-/// The non-zero weights, each with its source and target as indices into [`Design::ports`].
-pub(super) fn links(brain: &Network) -> impl Iterator<Item = (usize, usize, f32)> {
-    let pairs = (0..brain.sources())
-        .flat_map(|source| (0..brain.neurons.len()).map(move |neuron| (source, neuron)));
-    pairs
-        .map(|(source, neuron)| (source, brain.inputs + neuron, brain.weight(source, neuron)))
-        .filter(|&(_, _, weight)| weight != 0.0)
 }
 
 fn check_name(name: &str) -> Result<(), String> {

@@ -320,6 +320,7 @@ fn brain_lists(design: &Design) -> BrainLists<NeuronItem, WeightItem> {
             Some(Neuron::Oscillator { period, phase, gain }) => {
                 ("oscillator", None, Some(period), Some(phase), gain)
             }
+            Some(Neuron::Coupled { .. }) => unreachable!("no part carries one"),
         };
         items.push(NeuronItem {
             id: format!("{}-{}", part.name, port.io),
@@ -339,7 +340,7 @@ fn brain_lists(design: &Design) -> BrainLists<NeuronItem, WeightItem> {
         dest: items[target].id.clone(),
         weight,
     };
-    let connection = super::links(&brain).map(weight_item).collect();
+    let connection = brain.links().map(weight_item).collect();
     items.sort_by(|a, b| (&a.body_part_id, a.io_id).cmp(&(&b.body_part_id, b.io_id)));
     BrainLists { neuron: items, connection }
 }

@@ -3,11 +3,11 @@
 //! RoboGen tells its four sections apart by counting blank lines. Here the form of each line says
 //! what it is, so blank lines and comments may stand anywhere.
 
-use super::rows::{Row, rows};
-use super::{DEFAULT_OSCILLATOR, Wiring, check_name, links, neuron_of_type};
+use super::{DEFAULT_OSCILLATOR, Wiring, check_name, neuron_of_type};
 use crate::locomotion::robot::{
     Body, Design, NEURON_LIMIT, PART_LIMIT, PLAIN_NEURON, Part, PartKind,
 };
+use crate::walking::formats::rows::{Row, rows};
 use crate::{Error, Result};
 use morphevo_engine::neural::recurrent::Neuron;
 use std::fmt::Write;
@@ -178,7 +178,7 @@ pub(super) fn write(design: &Design) -> String {
     let brain = design.brain();
     let ports: Vec<String> =
         design.named_ports().map(|(part, io)| format!("{part} {io}")).collect();
-    for (source, target, weight) in links(&brain) {
+    for (source, target, weight) in brain.links() {
         let _ = writeln!(text, "{} {} {weight}", ports[source], ports[target]);
     }
     for (port, &neuron) in ports[brain.inputs..].iter().zip(&brain.neurons) {
@@ -188,6 +188,7 @@ pub(super) fn write(design: &Design) -> String {
             Neuron::Oscillator { period, phase, gain } => {
                 writeln!(text, "{port} Oscillator {period} {phase} {gain}")
             }
+            Neuron::Coupled { .. } => unreachable!("no part carries one"),
         };
     }
     text

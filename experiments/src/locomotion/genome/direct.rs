@@ -32,6 +32,7 @@ fn genes<'a>(brain: &'a mut Network, settings: &Settings) -> Vec<Gene<'a>> {
                 gene(phase, ranges.phase_range, steps.phase_step),
                 gene(gain, ranges.amplitude_range, steps.amplitude_step),
             ]),
+            Neuron::Coupled { .. } => unreachable!("no part carries one"),
         }
     }
     genes

@@ -1,8 +1,9 @@
-//! RoboGen's six operators on a body, and the limits that make a body valid.
+//! How bodies of RoboGen's parts are founded and mutated, and the limits that make one valid.
 
 use super::{SHORTEST_PERIOD, within};
 use crate::locomotion::Settings;
 use crate::locomotion::robot::{Body, JOINT_LIMIT, NEURON_LIMIT, PLAIN_NEURON, Part, PartKind};
+use crate::walking::tree::{Bounds, Kit, Mutant};
 use morphevo_engine::Random;
 use morphevo_engine::neural::recurrent::Neuron;
 use std::collections::HashSet;
@@ -43,183 +44,103 @@ impl Body {
 
 /// The seed with a random number of parts inserted.
 pub(super) fn found(seed: &Body, settings: &Settings, random: &mut Random) -> Body {
-    let mut mutant = Mutant::of(seed, settings, random);
+    let taken = numbers_in_names(seed);
+    let mut mutant = mutant(seed, &taken, settings, random);
     if settings.body.evolves {
-        let [least, most] = settings.body.founder_parts;
-        for _ in 0..least + mutant.random.index(most - least + 1) {
-            mutant.apply(Mutant::insert_part);
-        }
+        mutant.grow(settings.body.founder_parts);
     }
-    mutant.body
+    Body::from_tree(mutant.parts)
 }
 
 /// A child's body: each operator in turn has its chance, and then a hidden neuron may be added.
+/// Hidden neurons sit on the core, as in RoboGen.
 pub(super) fn mutate(parent: &Body, settings: &Settings, random: &mut Random) -> Body {
-    let (chances, mut mutant) = (&settings.body, Mutant::of(parent, settings, random));
-    let operators: [(f64, Operator); 6] = [
-        (chances.remove_subtree, Mutant::remove_subtree),
-        (chances.duplicate_subtree, Mutant::duplicate_subtree),
-        (chances.swap_subtrees, Mutant::swap_subtrees),
-        (chances.insert_part, Mutant::insert_part),
-        (chances.remove_part, Mutant::remove_part),
-        (chances.modify_part, Mutant::modify_part),
-    ];
-    for (chance, operator) in operators {
-        if chances.evolves && mutant.random.chance(chance) {
-            mutant.apply(operator);
-        }
+    let (body, taken) = (&settings.body, numbers_in_names(parent));
+    let mut mutant = mutant(parent, &taken, settings, random);
+    if body.evolves {
+        mutant.mutate([
+            body.remove_subtree,
+            body.duplicate_subtree,
+            body.swap_subtrees,
+            body.insert_part,
+            body.remove_part,
+            body.modify_part,
+        ]);
     }
-    if mutant.random.chance(settings.brain.add_hidden_neuron) {
-        mutant.add_hidden_neuron();
+    let Mutant { mut parts, kit, random, .. } = mutant;
+    let neurons: usize = parts.iter().map(|part| part.neurons.len()).sum();
+    let has_room =
+        hidden_neurons(&parts) < settings.brain.max_hidden_neurons && neurons < NEURON_LIMIT;
+    if random.chance(settings.brain.add_hidden_neuron) && has_room {
+        parts[0].neurons.push(kit.new_neuron(random));
     }
-    mutant.body
+    Body::from_tree(parts)
 }
 
-/// One attempt at a change: the parts after it, or `None` if its random choices do not fit.
-/// A part that loses its parent is dropped, with all that hangs on it.
-type Operator<'a> = fn(&mut Mutant<'a>) -> Option<Vec<Part>>;
+fn numbers_in_names(body: &Body) -> HashSet<u64> {
+    let number = |part: &Part| part.name.strip_prefix(NAME_PREFIX)?.parse().ok();
+    body.parts().iter().filter_map(number).collect()
+}
 
-/// A body on its way from parent to child.
-struct Mutant<'a> {
-    body: Body,
+fn mutant<'a>(
+    body: &Body,
+    taken: &'a HashSet<u64>,
     settings: &'a Settings,
     random: &'a mut Random,
+) -> Mutant<'a, Parts<'a>> {
+    let bounds = Bounds { max_parts: settings.body.max_parts, attempts: settings.body.attempts };
+    let kit = Parts { settings, taken, next_number: FIRST_NUMBER };
+    Mutant { parts: body.parts().to_vec(), kit, bounds, random }
+}
+
+/// The source of one mutant's new parts.
+#[derive(Clone)]
+struct Parts<'a> {
+    settings: &'a Settings,
     /// The numbers in the parent's names. None is given out again, even if its part is gone: a new
     /// part must not inherit an old one's weights.
-    taken: HashSet<u64>,
+    taken: &'a HashSet<u64>,
     next_number: u64,
 }
 
-impl<'a> Mutant<'a> {
-    fn of(body: &Body, settings: &'a Settings, random: &'a mut Random) -> Self {
-        let number = |part: &Part| part.name.strip_prefix(NAME_PREFIX)?.parse().ok();
-        let taken = body.parts().iter().filter_map(number).collect();
-        Self { body: body.clone(), settings, random, taken, next_number: FIRST_NUMBER }
-    }
+impl Kit for Parts<'_> {
+    type Part = Part;
 
-    /// Keeps the first attempt that gives a valid body.
-    fn apply(&mut self, operator: Operator<'a>) {
-        let next_number = self.next_number;
-        for _ in 0..self.settings.body.attempts {
-            let attempt = operator(self).map(Body::from_tree);
-            if let Some(body) = attempt.filter(|body| body.is_valid(self.settings)) {
-                self.body = body;
-                return;
-            }
-            self.next_number = next_number;
+    fn new_part(&mut self, random: &mut Random) -> Option<Part> {
+        let kind = *random.choose(&self.settings.body.part_types)?;
+        let mut part = Part::new(self.new_name(), kind);
+        part.orientation = random.index(4) as u8;
+        for (value, range) in part.parameters.iter_mut().zip(kind.parameters()) {
+            *value = within([range.low.into(), range.high.into()], random.unit());
         }
+        part.neurons.fill_with(|| self.new_neuron(random));
+        Some(part)
     }
 
-    fn remove_subtree(&mut self) -> Option<Vec<Part>> {
-        let (removed, _) = self.any_limb()?;
-        let mut parts = self.body.parts().to_vec();
-        parts[removed].parent = None;
-        Some(parts)
-    }
-
-    fn duplicate_subtree(&mut self) -> Option<Vec<Part>> {
-        let (source, _) = self.any_limb()?;
-        let (limb, target) = (self.body.subtree(source), self.any_part());
-        let slot = *self.random.choose(&free_slots(self.body.parts(), target))?;
-        let end = self.body.parts().len();
-        if end + limb.len() > self.settings.body.max_parts {
-            return None;
-        }
-        let mut parts = self.body.parts().to_vec();
-        parts.extend_from_within(limb);
-        for copy in &mut parts[end..] {
-            copy.name = self.new_name();
-            copy.parent = copy.parent.map(|parent| parent + end - source);
-        }
-        (parts[end].parent, parts[end].slot) = (Some(target), slot);
-        Some(parts)
-    }
-
-    fn swap_subtrees(&mut self) -> Option<Vec<Part>> {
-        let (first, _) = self.any_limb()?;
-        let (old, limb) = (self.body.parts(), self.body.subtree(first));
-        let ancestors: Vec<usize> =
-            std::iter::successors(Some(first), |&it| old[it].parent).collect();
-        let is_unrelated = |index: &usize| !limb.contains(index) && !ancestors.contains(index);
-        let unrelated: Vec<usize> = (0..old.len()).filter(is_unrelated).collect();
-        let second = *self.random.choose(&unrelated)?;
-        let mut parts = old.to_vec();
-        (parts[first].parent, parts[first].slot) = (old[second].parent, old[second].slot);
-        (parts[second].parent, parts[second].slot) = (old[first].parent, old[first].slot);
-        Some(parts)
-    }
-
-    fn insert_part(&mut self) -> Option<Vec<Part>> {
-        let old = self.body.parts();
-        if old.len() >= self.settings.body.max_parts {
-            return None;
-        }
-        let can_carry = |&index: &usize| !old[index].kind.child_slots().is_empty();
-        let parent = *self.random.choose(&(0..old.len()).filter(can_carry).collect::<Vec<_>>())?;
-        let mut parts = old.to_vec();
-        let slot = self.any_slot(parts[parent].kind)?;
-        let part = self.new_part()?.on(parent, slot);
-        if let Some(displaced) = child_at(&parts, parent, slot) {
-            parts[displaced].slot = self.any_slot(part.kind)?;
-            parts[displaced].parent = Some(parts.len());
-        }
-        parts.push(part);
-        Some(parts)
-    }
-
-    fn remove_part(&mut self) -> Option<Vec<Part>> {
-        let (removed, parent) = self.any_limb()?;
-        let mut parts = self.body.parts().to_vec();
-        parts[removed].parent = None;
-        let mut slots = free_slots(&parts, parent).into_iter();
-        for orphan in parts.iter_mut().filter(|part| part.parent == Some(removed)) {
-            (orphan.parent, orphan.slot) = (Some(parent), slots.next()?);
-        }
-        Some(parts)
-    }
-
-    fn modify_part(&mut self) -> Option<Vec<Part>> {
-        let index = self.any_part();
-        let mut parts = self.body.parts().to_vec();
-        let part = &mut parts[index];
+    fn modify(&self, part: &mut Part, random: &mut Random) {
         let ranges = part.kind.parameters().iter().zip(&mut part.parameters);
         let mut adjustable: Vec<_> = ranges.filter(|(range, _)| range.low < range.high).collect();
-        let choice = self.random.index(adjustable.len() + 1);
+        let choice = random.index(adjustable.len() + 1);
         if let Some((range, value)) = adjustable.get_mut(choice) {
-            let share = self.settings.body.parameter_step * self.random.normal();
+            let share = self.settings.body.parameter_step * random.normal();
             **value =
                 (**value + share as f32 * (range.high - range.low)).clamp(range.low, range.high);
         } else {
-            part.orientation = self.random.index(4) as u8;
-        }
-        (*part != self.body.parts()[index]).then_some(parts)
-    }
-
-    /// Hidden neurons sit on the core, as in RoboGen.
-    fn add_hidden_neuron(&mut self) {
-        let mut parts = self.body.parts().to_vec();
-        let neurons: usize = parts.iter().map(|part| part.neurons.len()).sum();
-        if hidden_neurons(&parts) < self.settings.brain.max_hidden_neurons && neurons < NEURON_LIMIT
-        {
-            parts[0].neurons.push(self.new_neuron());
-            self.body = Body::from_tree(parts);
+            part.orientation = random.index(4) as u8;
         }
     }
 
-    fn any_part(&mut self) -> usize {
-        self.random.index(self.body.parts().len())
+    fn adopt(&mut self, copy: &mut Part) {
+        copy.name = self.new_name();
     }
 
-    /// A uniform part and its parent, or `None` if the core is drawn.
-    fn any_limb(&mut self) -> Option<(usize, usize)> {
-        let index = self.any_part();
-        Some((index, self.body.parts()[index].parent?))
+    fn valid(&self, parts: Vec<Part>) -> Option<Vec<Part>> {
+        let body = Body::from_tree(parts);
+        body.is_valid(self.settings).then(|| body.into_parts())
     }
+}
 
-    fn any_slot(&mut self, kind: PartKind) -> Option<usize> {
-        kind.child_slots().nth(self.random.index(kind.child_slots().len()))
-    }
-
+impl Parts<'_> {
     fn new_name(&mut self) -> String {
         while self.taken.contains(&self.next_number) {
             self.next_number += 1;
@@ -228,35 +149,15 @@ impl<'a> Mutant<'a> {
         format!("{NAME_PREFIX}{}", self.next_number - 1)
     }
 
-    fn new_part(&mut self) -> Option<Part> {
-        let kind = *self.random.choose(&self.settings.body.part_types)?;
-        let mut part = Part::new(self.new_name(), kind);
-        part.orientation = self.random.index(4) as u8;
-        for (value, range) in part.parameters.iter_mut().zip(kind.parameters()) {
-            *value = within([range.low.into(), range.high.into()], self.random.unit());
-        }
-        part.neurons.fill_with(|| self.new_neuron());
-        Some(part)
-    }
-
-    fn new_neuron(&mut self) -> Neuron {
+    fn new_neuron(&self, random: &mut Random) -> Neuron {
         let brain = &self.settings.brain;
-        if !self.random.chance(brain.oscillator_probability) {
+        if !random.chance(brain.oscillator_probability) {
             return PLAIN_NEURON;
         }
         Neuron::Oscillator {
-            period: within(brain.period_range, self.random.unit()).max(SHORTEST_PERIOD),
-            phase: within(brain.phase_range, self.random.unit()),
-            gain: within(brain.amplitude_range, self.random.unit()),
+            period: within(brain.period_range, random.unit()).max(SHORTEST_PERIOD),
+            phase: within(brain.phase_range, random.unit()),
+            gain: within(brain.amplitude_range, random.unit()),
         }
     }
-}
-
-fn child_at(parts: &[Part], parent: usize, slot: usize) -> Option<usize> {
-    parts.iter().position(|part| part.parent == Some(parent) && part.slot == slot)
-}
-
-fn free_slots(parts: &[Part], parent: usize) -> Vec<usize> {
-    let is_free = |&slot: &usize| child_at(parts, parent, slot).is_none();
-    parts[parent].kind.child_slots().filter(is_free).collect()
 }

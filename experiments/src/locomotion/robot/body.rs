@@ -1,6 +1,7 @@
 //! A body plan: a tree of parts, each mounted on a slot of its parent.
 
 use super::PartKind;
+use crate::walking::tree::{self, Branch, Mount};
 use morphevo_engine::neural::recurrent::Neuron;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -64,6 +65,8 @@ impl Part {
             return Err(format!("has orientation {}; choose from 0 to 3", self.orientation));
         } else if self.kind.has_motor() && self.neurons.is_empty() {
             return Err("has no neuron for its motor".into());
+        } else if self.neurons.iter().any(|it| matches!(it, Neuron::Coupled { .. })) {
+            return Err("has a coupled oscillator, which RoboGen's parts cannot carry".into());
         } else if self.parameters.len() != expected.len() {
             let names: Vec<&str> = expected.iter().map(|parameter| parameter.name).collect();
             let names = if names.is_empty() { "none".into() } else { names.join(", ") };
@@ -133,22 +136,22 @@ impl Body {
             };
             return Err(blame(index, fault));
         }
-        let order: HashSet<usize> = depth_first(&parts).into_iter().collect();
-        match (0..parts.len()).find(|index| !order.contains(index)) {
+        let core = parts.iter().position(|part| part.kind.is_core());
+        let order = core.map_or(Vec::new(), |core| tree::depth_first(&parts, core));
+        let reached: HashSet<usize> = order.iter().copied().collect();
+        match (0..parts.len()).find(|index| !reached.contains(index)) {
             Some(loose) => Err(blame(loose, "is not connected to a core".into())),
-            None => Ok(Self::from_tree(parts)),
+            None => Ok(Self { parts: tree::reordered(parts, &order) }),
         }
     }
 
-    /// Orders parts that are known to be sound, and drops those that do not hang on the core.
+    /// Takes parts that are known to be sound and in order.
     pub(in crate::locomotion) fn from_tree(parts: Vec<Part>) -> Self {
-        let order = depth_first(&parts);
-        let mut places = vec![0; parts.len()];
-        order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
-        let mut parts: Vec<Option<Part>> = parts.into_iter().map(Some).collect();
-        let parts = order.iter().filter_map(|&index| parts[index].take());
-        let renumber = |part: Part| Part { parent: part.parent.map(|old| places[old]), ..part };
-        Self { parts: parts.map(renumber).collect() }
+        Self { parts }
+    }
+
+    pub(in crate::locomotion) fn into_parts(self) -> Vec<Part> {
+        self.parts
     }
 
     /// The parts.
@@ -163,8 +166,7 @@ impl Body {
 
     /// The indices of a part and its descendants.
     pub fn subtree(&self, root: usize) -> Range<usize> {
-        let inside = |part: &&Part| part.parent.is_some_and(|parent| parent >= root);
-        root..root + 1 + self.parts[root + 1..].iter().take_while(inside).count()
+        tree::subtree(&self.parts, root)
     }
 
     /// The motor and hidden neurons, part by part.
@@ -173,19 +175,20 @@ impl Body {
     }
 }
 
-/// The indices of the parts that hang on the core.
-fn depth_first(parts: &[Part]) -> Vec<usize> {
-    let mut children = vec![[None; 4]; parts.len()];
-    for (index, part) in parts.iter().enumerate() {
-        if let Some(parent) = part.parent {
-            children[parent][part.slot] = Some(index);
-        }
+impl Branch for Part {
+    fn parent(&self) -> Option<usize> {
+        self.parent
     }
-    let mut order = Vec::with_capacity(parts.len());
-    let mut pending = Vec::from_iter(parts.iter().position(|part| part.kind.is_core()));
-    while let Some(index) = pending.pop() {
-        order.push(index);
-        pending.extend(children[index].iter().rev().flatten());
+
+    fn slot(&self) -> usize {
+        self.slot
     }
-    order
+
+    fn set_mount(&mut self, mount: Option<Mount>) {
+        (self.parent, self.slot) = (mount.map(|it| it.0), mount.map_or(self.slot, |it| it.1));
+    }
+
+    fn slots(&self) -> Range<usize> {
+        self.kind.child_slots()
+    }
 }

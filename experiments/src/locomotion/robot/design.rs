@@ -61,7 +61,7 @@ impl Design {
                 mount = (parts.len() - 1, 1);
             }
         }
-        Self::new(Body::from_tree(parts))
+        Self::new(Body::from_tree(crate::walking::tree::in_order(parts)))
     }
 
     /// The body.

@@ -4,6 +4,7 @@
 //! given out in m and kg. A part's origin is the centre of its first shape.
 
 use super::{Part, PartKind};
+use crate::walking::Piece;
 use glam::{DMat3, DVec3};
 use morphevo_engine::articulated::Geometry;
 
@@ -15,32 +16,7 @@ const ALONG_X: DMat3 = DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X);
 /// Turns a cylinder's own z axis to y.
 const ALONG_Y: DMat3 = DMat3::from_cols(DVec3::Z, DVec3::X, DVec3::Y);
 
-/// A uniform solid piece of a part.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
-    /// Its form and size.
-    pub geometry: Geometry,
-    /// Its centre.
-    pub centre: DVec3,
-    /// Its own axes.
-    pub axes: DMat3,
-    /// In kg.
-    pub mass: f64,
-    /// Whether it is on the far side of its part's joint.
-    pub turns: bool,
-}
-
 impl Piece {
-    fn block(x: f64, size: [f64; 3], grams: f64) -> Self {
-        Self {
-            geometry: Geometry::Box { half: DVec3::from(size) * MILLI / 2.0 },
-            centre: DVec3::X * x * MILLI,
-            axes: DMat3::IDENTITY,
-            mass: grams * MILLI,
-            turns: false,
-        }
-    }
-
     fn plate(x: f64, grams: f64) -> Self {
         Self::block(x, [2.0 * HALF_PLATE, 34.0, 34.0], grams)
     }
@@ -51,40 +27,9 @@ impl Piece {
         Self { geometry, axes: ALONG_X, ..Self::block(x, [0.0; 3], grams) }
     }
 
-    fn turning(self) -> Self {
-        Self { turns: true, ..self }
-    }
-
     /// The piece turned about the origin, and then shifted by `offset` in mm.
     fn moved(self, turn: DMat3, offset: DVec3) -> Self {
         Self { centre: turn * self.centre + offset * MILLI, axes: turn * self.axes, ..self }
-    }
-
-    pub(super) fn placed(self, axes: DMat3, origin: DVec3) -> Self {
-        Self { centre: axes * self.centre + origin, axes: axes * self.axes, ..self }
-    }
-
-    /// Half of each side of the box that just holds it, along its own axes.
-    pub fn half_extents(&self) -> DVec3 {
-        match self.geometry {
-            Geometry::Box { half } => half,
-            Geometry::Cylinder { radius, half_length } => DVec3::new(radius, radius, half_length),
-        }
-    }
-
-    /// Its inertia tensor about `point`, by the parallel-axis theorem.
-    pub(super) fn inertia_about(&self, point: DVec3) -> DMat3 {
-        let squares = self.half_extents() * self.half_extents();
-        // The mean of x², y² and z² over the solid.
-        let moments = match self.geometry {
-            Geometry::Box { .. } => squares / 3.0,
-            Geometry::Cylinder { .. } => squares / DVec3::new(4.0, 4.0, 3.0),
-        };
-        let own = DMat3::from_diagonal(DVec3::splat(moments.element_sum()) - moments);
-        let arm = self.centre - point;
-        let shift = DMat3::IDENTITY * arm.length_squared()
-            - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-        (self.axes * own * self.axes.transpose() + shift) * self.mass
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whether a body's parts run into each other as assembled.
 
-use super::{Body, Layout, Piece};
+use super::{Body, Layout};
+use crate::walking::Piece;
 use glam::{DMat3, DVec3};
 use morphevo_engine::articulated::Geometry;
 

@@ -1,7 +1,7 @@
 //! Where the parts of a body lie when it is assembled, with the core at the origin.
 
-use super::geometry::{self, Piece};
-use super::{Body, Part, PartKind};
+use super::{Body, Part, PartKind, geometry};
+use crate::walking::Piece;
 use glam::{DMat3, DVec3};
 use std::ops::Range;
 

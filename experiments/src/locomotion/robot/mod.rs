@@ -1,5 +1,6 @@
 //! Robots of RoboGen's parts, from the tree of parts to the model that the solver takes.
 
+mod anatomy;
 mod body;
 mod design;
 mod geometry;
@@ -10,15 +11,12 @@ mod shape;
 
 pub use body::{Body, BodyError, JOINT_LIMIT, NEURON_LIMIT, PART_LIMIT, PLAIN_NEURON, Part};
 pub use design::{Design, Port};
-pub use geometry::Piece;
 pub use kind::{Parameter, PartKind};
 pub use layout::{Layout, Placement};
-pub use shape::BodyShape;
 
-use glam::{DMat3, DQuat, DVec3};
-use morphevo_engine::articulated::{
-    self, Control, Joint, Model, Motor, Mount, Pose, Sensor, Shape,
-};
+use crate::walking::{Anatomy, BodyShape, Walker, rigid_body};
+use glam::{DVec2, DVec3};
+use morphevo_engine::articulated::{Control, Joint, Model, Motor, Mount, Pose, Sensor};
 use morphevo_engine::neural::recurrent::Neuron;
 
 crate::settings! {
@@ -71,10 +69,10 @@ impl Robot {
             }
         }
         let bodies =
-            pieces.iter().zip(joints).map(|(pieces, joint)| merge(pieces, joint)).collect();
+            pieces.iter().zip(joints).map(|(pieces, joint)| rigid_body(pieces, joint)).collect();
         let model = Model { bodies, sensors: sensors(&design, &layout), brain: design.brain() };
         let origins = layout.placements().iter().map(|it| (it.near_body, it.origin)).collect();
-        let shape = BodyShape::new(design.body(), &layout);
+        let shape = shape::of(design.body(), &layout);
         Self { design, model, origins, shape }
     }
 
@@ -99,30 +97,36 @@ impl Robot {
         &self.model
     }
 
-    /// Measures of its body's shape.
-    pub fn shape(&self) -> BodyShape {
-        self.shape
-    }
-
-    /// In kg.
-    pub fn mass(&self) -> f64 {
-        self.model.bodies.iter().map(|body| body.mass).sum()
-    }
-
-    /// The distance from the core's centre to that of the farthest piece, as assembled, in m.
-    pub fn reach(&self) -> f64 {
-        let shapes = self.model.bodies.iter().flat_map(|body| &body.shapes);
-        shapes.map(|shape| shape.position.length()).fold(0.0, f64::max)
-    }
-
     /// The horizontal offset from (`x`, `y`) to the nearest part's origin, with the rigid bodies at
     /// `poses`. Its length is the distance that RoboGen scores, which no robot can gain by
     /// stretching or toppling.
-    pub fn nearest_part(&self, poses: &[Pose], x: f64, y: f64) -> glam::DVec2 {
+    pub fn nearest_part(&self, poses: &[Pose], x: f64, y: f64) -> DVec2 {
         let offsets = (self.origins.iter())
             .map(|&(body, origin)| poses[body].transform(origin).truncate() - glam::dvec2(x, y));
         let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         nearest.expect("a body has a core")
+    }
+}
+
+impl Walker for Robot {
+    fn model(&self) -> &Model {
+        &self.model
+    }
+
+    fn shape(&self) -> BodyShape {
+        self.shape
+    }
+
+    fn offset(&self, poses: &[Pose], start: DVec2) -> DVec2 {
+        self.nearest_part(poses, start.x, start.y)
+    }
+
+    fn anatomy(&self) -> Anatomy {
+        anatomy::of(&self.design)
+    }
+
+    fn to_json(&self) -> String {
+        self.design.to_json()
     }
 }
 
@@ -162,18 +166,4 @@ fn sensors(design: &Design, layout: &Layout) -> Vec<Sensor> {
         }
     };
     parts.filter_map(sensor).collect()
-}
-
-/// One rigid body from pieces, each with its part's index. Where they overlap, mass counts twice.
-fn merge(pieces: &[(usize, &Piece)], joint: Option<Joint>) -> articulated::Body {
-    let mass: f64 = pieces.iter().map(|(_, piece)| piece.mass).sum();
-    let centre = pieces.iter().map(|(_, piece)| piece.centre * piece.mass).sum::<DVec3>() / mass;
-    let inertia: DMat3 = pieces.iter().map(|(_, piece)| piece.inertia_about(centre)).sum();
-    let shape = |&(part, piece): &(usize, &Piece)| Shape {
-        geometry: piece.geometry,
-        position: piece.centre,
-        rotation: DQuat::from_mat3(&piece.axes).normalize(),
-        part,
-    };
-    articulated::Body { shapes: pieces.iter().map(shape).collect(), mass, centre, inertia, joint }
 }

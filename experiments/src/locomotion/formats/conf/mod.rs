@@ -6,8 +6,8 @@
 mod evolution;
 mod simulator;
 
-use super::rows::numbered_lines;
 use crate::settings::{Assignment, Origin, suggest, toml::Value as Toml};
+use crate::walking::formats::rows::numbered_lines;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 

@@ -1,11 +1,11 @@
 //! What goes on inside a walker in each step: its joints, contacts, sensors and neurons.
 
 use super::course::Course;
-use super::record::{IMU_LABELS, follow};
-use super::robot::{Part, Robot};
+use super::record::follow;
+use super::walker::{Anatomy, Entrant, PartLabel};
 use crate::recording::{Channel, SignalSink};
 use crate::study::Trial;
-use morphevo_engine::articulated::Simulation;
+use morphevo_engine::articulated::{Model, Simulation};
 
 /// Where a channel's value comes from. An index is of a rigid body, or of an input or a neuron.
 #[derive(Clone, Copy)]
@@ -24,16 +24,17 @@ enum Source {
 /// start, and so has any.
 pub(super) fn emit(
     course: &Course,
-    robot: &Robot,
+    entrant: &Entrant,
     trial: Trial,
     sink: &mut dyn SignalSink,
 ) -> bool {
-    let entry = course.enter(robot, trial);
+    let entry = course.enter(entrant, trial);
     if entry.misfit.is_some() {
         return false;
     }
+    let (model, anatomy) = (entrant.robot.model(), entrant.robot.anatomy());
     let (channels, sources): (Vec<Channel>, Vec<Source>) =
-        body_channels(robot).into_iter().chain(brain_channels(robot)).unzip();
+        body_channels(model, &anatomy).into_iter().chain(brain_channels(model, &anatomy)).unzip();
     if sink.begin(&channels, course.steps, course.physics.time_step) {
         // A trial that diverges has signals up to that step.
         let _ = follow(course, &entry, |simulation, _, _| {
@@ -45,25 +46,24 @@ pub(super) fn emit(
     true
 }
 
-fn channel(part: &Part, signal: &str, unit: &'static str) -> Channel {
+fn channel(part: &PartLabel, signal: &str, unit: &'static str) -> Channel {
     Channel { object: part.name.clone(), signal: signal.to_owned(), unit }
 }
 
 /// A rigid body goes by the name of the core, or of the part whose joint carries it.
-fn body_channels(robot: &Robot) -> Vec<(Channel, Source)> {
-    let parts = robot.design().body().parts().iter();
-    let carriers = parts.filter(|part| part.kind.is_core() || part.kind.has_joint());
+fn body_channels(model: &Model, anatomy: &Anatomy) -> Vec<(Channel, Source)> {
     let mut channels = Vec::new();
-    for (body, part) in carriers.enumerate() {
+    for (body, &carrier) in anatomy.carriers.iter().enumerate() {
+        let (part, joint) = (&anatomy.parts[carrier], model.bodies[body].joint);
         let mut add = |signal, unit, source| channels.push((channel(part, signal, unit), source));
-        if part.kind.has_joint() {
+        if joint.is_some() {
             add("angle", "rad", Source::Angle(body));
             add("speed", "rad/s", Source::Speed(body));
         }
-        if part.kind.has_motor() {
-            match part.kind.spins() {
-                true => add("target_speed", "rad/s", Source::Target(body)),
-                false => add("target_angle", "rad", Source::Target(body)),
+        if let Some(motor) = joint.and_then(|joint| joint.motor) {
+            match motor.control.reach() {
+                None => add("target_speed", "rad/s", Source::Target(body)),
+                Some(_) => add("target_angle", "rad", Source::Target(body)),
             }
             add("torque", "N m", Source::Torque(body));
         }
@@ -73,22 +73,13 @@ fn body_channels(robot: &Robot) -> Vec<(Channel, Source)> {
     channels
 }
 
-fn brain_channels(robot: &Robot) -> Vec<(Channel, Source)> {
-    let (design, inputs) = (robot.design(), robot.design().inputs());
-    let describe = |(index, port): (usize, super::Port)| {
-        let part = &design.body().parts()[port.part];
-        let (signal, unit) = match port.io.checked_sub(part.kind.inputs()) {
-            None if part.kind.is_core() => {
-                (IMU_LABELS[port.io].replace(' ', "_"), if port.io < 3 { "m/s^2" } else { "rad/s" })
-            }
-            None => ("reading".to_owned(), ""),
-            Some(0) if part.kind.has_motor() => ("neuron".to_owned(), ""),
-            Some(_) => (format!("hidden_{}", port.io), ""),
-        };
-        let source = index.checked_sub(inputs).map_or(Source::Input(index), Source::Neuron);
-        (channel(part, &signal, unit), source)
+fn brain_channels(model: &Model, anatomy: &Anatomy) -> Vec<(Channel, Source)> {
+    let describe = |(index, port): (usize, &super::PortLabel)| {
+        let neuron = index.checked_sub(model.brain.inputs);
+        let source = neuron.map_or(Source::Input(index), Source::Neuron);
+        (channel(&anatomy.parts[port.part], &port.signal, port.unit), source)
     };
-    design.ports().into_iter().enumerate().map(describe).collect()
+    anatomy.ports.iter().enumerate().map(describe).collect()
 }
 
 fn values(simulation: &Simulation, sources: &[Source]) -> Vec<f32> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 /// A line that holds something.
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub path: &'a Path,
     /// From 1.
     pub line: usize,
@@ -15,12 +15,12 @@ pub(super) struct Row<'a> {
 }
 
 /// The lines of `text` with their numbers, whether they end in LF, CRLF or CR.
-pub(super) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')))
 }
 
 /// The rows of `text`, without comments and blank lines.
-pub(super) fn rows<'a>(path: &'a Path, text: &'a str) -> impl Iterator<Item = Row<'a>> {
+pub(crate) fn rows<'a>(path: &'a Path, text: &'a str) -> impl Iterator<Item = Row<'a>> {
     numbered_lines(text).filter_map(move |(line, text)| {
         // A name may hold a `#`.
         let starts_field = |before: &str| !before.ends_with(|it: char| !it.is_whitespace());
@@ -31,7 +31,7 @@ pub(super) fn rows<'a>(path: &'a Path, text: &'a str) -> impl Iterator<Item = Ro
 }
 
 /// `line` up to the first `#` at which a comment `may_start`, given the text before it.
-pub(super) fn without_comment(line: &str, may_start: fn(&str) -> bool) -> &str {
+pub(crate) fn without_comment(line: &str, may_start: fn(&str) -> bool) -> &str {
     let mut splits = line.match_indices('#').map(|(place, _)| line.split_at(place));
     match splits.find(|(before, _)| may_start(before)) {
         Some((before, rest)) if !starts_with_error_cell(rest) => before,
@@ -77,7 +77,7 @@ impl Row<'_> {
 }
 
 /// Why `field` is no number, as far as that can be told.
-pub(super) fn not_a_number(field: &str) -> String {
+pub(crate) fn not_a_number(field: &str) -> String {
     let hint = if field.starts_with('#') {
         ", but a spreadsheet's error; mend the cell, or put a blank after the # of a comment"
     } else if field.contains([',', ';']) {

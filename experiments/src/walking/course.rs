@@ -1,16 +1,15 @@
 //! The course that robots run: its world, starts and clock.
 
-use super::complexity::Complexity;
+use super::goals::{Scenario, WAYPOINT_LIMIT};
 use super::limits::breaks_cap;
 use super::measures::{self, Scoring};
-use super::physics_settings::{FrictionShape, PhysicsSettings};
-use super::robot::Robot;
-use super::settings::{CostPaidIn, Settings};
+use super::settings::{CostPaidIn, Rules};
 use super::terrain::terrain;
+use super::walker::{Entrant, Walker};
 use crate::settings::Invalid;
-use crate::study::{Outcome, Trial};
+use crate::study::{Measure, Outcome, Trial};
 use morphevo_engine::articulated::{
-    self, Diverged, Ending, Environment, FrictionModel, Lift, Physics, Start,
+    self, Diverged, Ending, Environment, Lift, Physics, Route, Start,
 };
 use morphevo_engine::lanes::InstructionSet;
 use morphevo_engine::{Fingerprint, Random};
@@ -22,11 +21,16 @@ const PERTURBATION: [f64; 3] = [1e-4, 0.01, 1e-5];
 
 /// All that the trials of a run share.
 #[derive(Clone, Debug)]
-pub(super) struct Course {
-    pub settings: Settings,
+pub struct Course {
+    /// The world that the settings describe.
     pub environment: Environment,
+    /// The solver's parameters that the settings describe.
     pub physics: Physics,
+    /// The length of a trial.
     pub steps: u32,
+    pub(super) rules: Rules,
+    pub(super) route: Option<Route>,
+    pub(super) measures: Vec<Measure>,
     /// Each with a key for its random numbers that does not depend on its place in the list.
     starts: Vec<(Start, u64)>,
 }
@@ -40,7 +44,9 @@ pub(super) struct Entry<'a> {
 }
 
 impl Course {
-    pub fn new(settings: Settings) -> Result<Self, Invalid> {
+    /// The course for a kit that has some measures of its `own`.
+    pub(crate) fn new(settings: Rules, own: &[Measure]) -> Result<Self, Invalid> {
+        check_task(&settings)?;
         let ground = terrain(settings.environment);
         let environment = Environment {
             gravity: settings.world.gravity.into(),
@@ -49,71 +55,77 @@ impl Course {
             obstacles: settings.obstacles.boxes().unwrap_or(ground.obstacles),
             lights: settings.lights.lamps(),
         };
-        let physics = physics(&settings.physics)?;
+        let physics = settings.physics.physics()?;
         let steps = (settings.trial_seconds / physics.time_step).round().max(1.0) as u32;
         let starts = keyed(&settings.starts.at(settings.world.clearance));
-        Ok(Self { settings, environment, physics, steps, starts })
+        let (route, measures) = (settings.route(), measures::with(own));
+        Ok(Self { environment, physics, steps, rules: settings, route, measures, starts })
     }
 
-    pub fn starts(&self) -> u32 {
+    pub(super) fn starts(&self) -> u32 {
         self.starts.len() as u32
     }
 
     /// Whether a robot pays the cost of complexity in `trial`.
-    pub fn charges(&self, trial: Trial) -> bool {
-        let always = self.settings.cost_paid_in == CostPaidIn::EveryGeneration;
-        self.settings.cost && (always || trial.generation == 1)
+    pub(super) fn charges(&self, trial: Trial) -> bool {
+        let always = self.rules.cost_paid_in == CostPaidIn::EveryGeneration;
+        self.rules.cost && (always || trial.generation == 1)
     }
 
     /// Trials beyond the starts go round them again, each time minutely perturbed.
-    pub fn enter<'a>(&'a self, robot: &'a Robot, trial: Trial) -> Entry<'a> {
+    pub(super) fn enter<'a>(&'a self, entrant: &Entrant<'a>, trial: Trial) -> Entry<'a> {
         let (start, key) = self.starts[(trial.index % self.starts()) as usize];
         let round = trial.index / self.starts();
         let occasion = u64::from(trial.generation) << 32 | u64::from(round);
-        let mut random = Random::stream(self.settings.seed, "trial", occasion, key);
+        let mut random = Random::stream(self.rules.seed, "trial", occasion, key);
         let noise_seed = random.bits();
         let start = if round == 0 { start } else { perturb(start, &mut random) };
 
-        let (settings, model) = (&self.settings, robot.model());
-        let complexity = Complexity::of(robot.design(), &settings.complexity);
-        let pays = self.charges(trial);
-        let share = if pays { measures::paid_share(settings, &complexity) } else { 1.0 };
-        let scoring = self.scoring(robot, complexity, start);
+        let (settings, robot) = (&self.rules, entrant.robot);
+        let cost = settings.cost_strength * entrant.appraisal.complexity;
+        let share = if self.charges(trial) { 1.0 - cost } else { 1.0 };
+        let scoring = Scoring { course: self, entrant: entrant.clone(), start };
         let trial = articulated::Trial {
             start,
             mark: (f64::from(self.steps) * share).round().max(1.0) as u32,
             noise_seed,
-            probes: measures::probes(settings.task, scoring.light),
+            probes: settings.probes(self.light()),
+            route: self.route.as_ref(),
             tripwires: settings.limits.tripwires(&self.physics),
-            ..articulated::Trial::new(model)
+            ..articulated::Trial::new(robot.model())
         };
         Entry { trial, scoring, misfit: self.misfit(robot, start) }
     }
 
-    pub fn scoring<'a>(
-        &'a self,
-        robot: &'a Robot,
-        complexity: Complexity,
-        start: Start,
-    ) -> Scoring<'a> {
-        let (settings, time_step) = (&self.settings, self.physics.time_step);
-        let light = self.environment.lights.first().map(|light| light.position.truncate());
-        Scoring { settings, robot, complexity, start, light, time_step }
+    /// The x and y of the first light.
+    pub(super) fn light(&self) -> Option<glam::DVec2> {
+        self.environment.lights.first().map(|light| light.position.truncate())
     }
 
-    fn misfit(&self, robot: &Robot, start: Start) -> Option<Lift> {
+    /// Has the brain first tick after a whole period, and not after one step.
+    pub(crate) fn with_late_first_tick(mut self) -> Self {
+        self.physics.first_tick = self.physics.control_period;
+        self
+    }
+
+    /// What is odd but usable in its settings.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.rules.physics.stiffness_warning())
+    }
+
+    fn misfit(&self, robot: &dyn Walker, start: Start) -> Option<Lift> {
         let lift = articulated::lift(robot.model(), start, &self.environment);
-        lift.filter(|lift| !self.settings.limits.allows(lift))
+        lift.filter(|lift| !self.rules.limits.allows(lift))
     }
 
     /// What `read` makes of each trial and its ending, which one that failed lacks.
-    pub fn run<T>(
+    pub(super) fn run<T>(
         &self,
-        jobs: &[(&Robot, Trial)],
+        jobs: &[(Entrant, Trial)],
         read: impl Fn(&Scoring, Option<Ending>) -> T,
     ) -> Vec<T> {
         let entries: Vec<Entry> =
-            jobs.par_iter().map(|&(robot, trial)| self.enter(robot, trial)).collect();
+            jobs.par_iter().map(|(entrant, trial)| self.enter(entrant, *trial)).collect();
         let fitting = entries.iter().filter(|entry| entry.misfit.is_none());
         let trials: Vec<articulated::Trial> = fitting.map(|entry| entry.trial).collect();
         let (environment, set) = (&self.environment, InstructionSet::default());
@@ -127,13 +139,13 @@ impl Course {
         entries.iter().map(finish).collect()
     }
 
-    pub fn outcomes(&self, jobs: &[(&Robot, Trial)]) -> Vec<Outcome> {
+    pub(super) fn outcomes(&self, jobs: &[(Entrant, Trial)]) -> Vec<Outcome> {
         self.run(jobs, |scoring, ending| scoring.outcome(ending.as_ref()))
     }
 
     /// Names the first start at which the robot of the file at `path` does not fit.
-    pub fn misfit_warning(&self, robot: &Robot, path: &Path) -> Option<String> {
-        let most = self.settings.limits.max_lift;
+    pub(crate) fn misfit_warning(&self, robot: &dyn Walker, path: &Path) -> Option<String> {
+        let most = self.rules.limits.max_lift;
         self.starts.iter().zip(1..).find_map(|(&(start, _), number)| {
             let lift = self.misfit(robot, start)?;
             let centre = self.environment.obstacles[lift.obstacle].position;
@@ -151,39 +163,21 @@ impl Course {
     }
 }
 
+fn check_task(rules: &Rules) -> Result<(), Invalid> {
+    if rules.task == Scenario::Chasing && rules.lights.is_empty() {
+        let message = "chasing needs a light; add one, as in `lights = [[1.0, 0.0, 0.1]]`";
+        Err(Invalid::new(&["task", "lights"], message))
+    } else if !(1..=WAYPOINT_LIMIT).contains(&rules.waypoints.points.len()) {
+        let message = format!("`waypoints.points` must list from 1 to {WAYPOINT_LIMIT} points");
+        Err(Invalid::new(&["waypoints.points"], message))
+    } else {
+        Ok(())
+    }
+}
+
 /// A trial that diverged, or broke the cap on acceleration, has no score.
 pub(super) fn outcome(scoring: &Scoring, ending: &Result<Ending, Diverged>) -> Outcome {
     scoring.outcome(ending.as_ref().ok().filter(|ending| !breaks_cap(ending)))
-}
-
-fn physics(settings: &PhysicsSettings) -> Result<Physics, Invalid> {
-    let steps_per_tick = 1.0 / (settings.control_rate * settings.time_step);
-    let control_period = steps_per_tick.round().max(1.0);
-    if (steps_per_tick / control_period - 1.0).abs() > 1e-3 {
-        let nearest = 1.0 / (control_period * settings.time_step);
-        let message = format!(
-            "a brain tick must last a whole number of steps, not {steps_per_tick:.3}; with this \
-             time step, the nearest `physics.control_rate` is {nearest:.4}"
-        );
-        return Err(Invalid::new(&["physics.control_rate", "physics.time_step"], message));
-    }
-    Ok(Physics {
-        time_step: settings.time_step,
-        control_period: control_period as u32,
-        friction_model: match settings.friction_model {
-            FrictionShape::Cone => FrictionModel::Cone,
-            FrictionShape::Box => FrictionModel::Box,
-        },
-        self_collision: settings.self_collision,
-        contact_recovery: settings.contact_recovery,
-        contact_compliance: settings.contact_compliance,
-        contact_slip: settings.contact_slip,
-        servo_gain: settings.servo_gain,
-        normal_sweeps: settings.normal_sweeps,
-        friction_sweeps: settings.friction_sweeps,
-        sensor_noise: settings.sensor_noise,
-        motor_noise: settings.motor_noise,
-    })
 }
 
 /// A start that is listed again gets another key, and so other noise.

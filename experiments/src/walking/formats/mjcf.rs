@@ -1,10 +1,11 @@
 //! MuJoCo's XML form of a robot and its terrain.
 
-use crate::locomotion::robot::{PartKind, Robot};
 use crate::markup::escape;
+use crate::walking::{Anatomy, Walker};
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{
-    Body, Environment, FrictionModel, Geometry, Mount, Physics, Sensor, Simulation, Start, Trial,
+    Body, Environment, FrictionModel, Geometry, Model, Motor, Mount, Physics, PositionServos,
+    Sensor, Simulation, Start, Trial,
 };
 
 /// The rotor inertia that keeps MuJoCo's velocity servos stable on such light links, in kg m².
@@ -12,39 +13,54 @@ const ARMATURE: f64 = 2e-4;
 /// A servo's torque for each rad/s of error, in N m s.
 const SERVO_GAIN: f64 = 0.1;
 
+/// Revolve2's step in seconds, which it integrates by Runge-Kutta.
+const REVOLVE2_STEP: f64 = 0.001;
+
 const BOX_FRICTION_NOTE: &str = "!-- MuJoCo has no box of friction. Its pyramid agrees with the box \
                                  along x and y, and has half the friction along the diagonals.";
 
 /// An MJCF model of a robot at its start.
 ///
-/// Each motor is a velocity servo with the torque cap, in the order of the bodies; its control is
-/// the joint's target speed in rad/s. The brain is not exported, and sensors only as sites. Limbs
-/// collide with each other, except that MuJoCo never collides a body with its parent. Friction is
-/// a round cone, or for box friction MuJoCo's pyramid.
+/// Each motor is an actuator, in the order of the bodies. A position servo's control is its target
+/// angle in rad, and any other's is its target speed in rad/s. The brain is not exported, and sensors
+/// only as sites. Limbs collide with each other, except that MuJoCo never collides a body with its
+/// parent. Box friction becomes MuJoCo's pyramid. With position servos, the model is stepped as
+/// Revolve2 steps it.
 pub fn to_mjcf(
-    robot: &Robot,
+    robot: &dyn Walker,
     environment: &Environment,
     physics: &Physics,
     start: Start,
 ) -> String {
-    let trial = Trial { start, ..Trial::new(robot.model()) };
+    let robot = &Exported { model: robot.model(), anatomy: robot.anatomy(), physics };
+    let trial = Trial { start, ..Trial::new(robot.model) };
     let pose = Simulation::new(&trial, environment, physics).moment().poses[0];
     let mut xml = Xml::default();
     xml.open("mujoco", r#"model="morphevo""#);
     xml.leaf("compiler", r#"angle="radian" inertiafromgeom="false""#);
-    let (step, gravity) = (physics.time_step, vector(environment.gravity));
+    let gravity = vector(environment.gravity);
+    let (step, integrator) = match physics.position_servos {
+        Some(_) => (physics.time_step.min(REVOLVE2_STEP), "RK4"),
+        None => (physics.time_step, "implicitfast"),
+    };
     let cone = match physics.friction_model {
         FrictionModel::Cone => "elliptic",
+        FrictionModel::Pyramid => "pyramidal",
         FrictionModel::Box => {
             xml.line(BOX_FRICTION_NOTE, "-->");
             "pyramidal"
         }
     };
-    let method = format!(r#"cone="{cone}" solver="Newton" integrator="implicitfast""#);
+    let method = format!(r#"cone="{cone}" solver="Newton" integrator="{integrator}""#);
     xml.leaf("option", &format!(r#"timestep="{step}" gravity="{gravity}" {method}"#));
     xml.open("default", "");
     let (friction, affinity) = (environment.friction, u8::from(physics.self_collision));
-    xml.leaf("geom", &format!(r#"friction="{friction} 0 0" conaffinity="{affinity}""#));
+    let mut surface = format!(r#"friction="{friction} 0 0" conaffinity="{affinity}""#);
+    if let Some(contacts) = physics.damped_contacts {
+        surface += &format!(r#" solref="{} 1""#, contacts.time_constant);
+        xml.leaf("joint", &format!(r#"solreflimit="{} 1""#, contacts.time_constant));
+    }
+    xml.leaf("geom", &surface);
     xml.close();
     xml.open("worldbody", "");
     add_terrain(&mut xml, environment);
@@ -53,6 +69,19 @@ pub fn to_mjcf(
     add_actuators(&mut xml, robot);
     xml.close();
     xml.text
+}
+
+struct Exported<'a> {
+    model: &'a Model,
+    anatomy: Anatomy,
+    physics: &'a Physics,
+}
+
+impl Exported<'_> {
+    /// The law of a motor that is a position servo.
+    fn servo(&self, motor: Motor) -> Option<PositionServos> {
+        motor.control.reach().and(self.physics.position_servos)
+    }
 }
 
 fn add_terrain(xml: &mut Xml, environment: &Environment) {
@@ -71,25 +100,28 @@ fn add_terrain(xml: &mut Xml, environment: &Environment) {
 }
 
 /// The name of each rigid body: the core's, and then that of the part whose joint carries it.
-fn body_names(robot: &Robot) -> Vec<String> {
-    let parts = robot.design().body().parts().iter();
-    let carriers = parts.filter(|part| part.kind.is_core() || part.kind.has_joint());
+fn body_names(robot: &Exported) -> Vec<String> {
+    let carriers = robot.anatomy.carriers.iter().map(|&part| &robot.anatomy.parts[part]);
     // The number keeps a part from taking a name that MuJoCo reserves, such as `world`.
     carriers.enumerate().map(|(index, part)| format!("{index}_{}", escape(&part.name))).collect()
 }
 
 /// All bodies share the robot's frame, so the model's coordinates carry over as they are.
-fn add_bodies(xml: &mut Xml, robot: &Robot, root_place: &str) {
+fn add_bodies(xml: &mut Xml, robot: &Exported, root_place: &str) {
     let mut ancestors = Vec::new();
-    for (index, (body, name)) in robot.model().bodies.iter().zip(body_names(robot)).enumerate() {
+    for (index, (body, name)) in robot.model.bodies.iter().zip(body_names(robot)).enumerate() {
         if let Some(joint) = body.joint {
             while ancestors.pop_if(|open| *open != joint.parent).is_some() {
                 xml.close();
             }
             xml.open("body", &format!(r#"name="{name}""#));
             let (anchor, axis) = (vector(joint.anchor), vector(joint.axis));
-            let armature = if joint.motor.is_some() { ARMATURE } else { 0.0 };
-            let hinge = format!(r#"pos="{anchor}" axis="{axis}" armature="{armature}""#);
+            let armature_of = |motor| robot.servo(motor).map_or(ARMATURE, |servo| servo.armature);
+            let armature = joint.motor.map_or(0.0, armature_of);
+            let mut hinge = format!(r#"pos="{anchor}" axis="{axis}" armature="{armature}""#);
+            if let Some(limit) = joint.limit() {
+                hinge += &format!(r#" limited="true" range="{}""#, numbers(&[-limit, limit]));
+            }
             xml.leaf("joint", &format!(r#"name="{name}" {hinge}"#));
         } else {
             xml.open("body", &format!(r#"name="{name}" {root_place}"#));
@@ -102,7 +134,7 @@ fn add_bodies(xml: &mut Xml, robot: &Robot, root_place: &str) {
     ancestors.iter().for_each(|_| xml.close());
 }
 
-fn add_solids(xml: &mut Xml, robot: &Robot, body: &Body) {
+fn add_solids(xml: &mut Xml, robot: &Exported, body: &Body) {
     let (centre, mass) = (vector(body.centre), body.mass);
     let [[xx, xy, xz], [_, yy, yz], [_, _, zz]] = body.inertia.to_cols_array_2d();
     let inertia = [xx, yy, zz, xy, xz, yz].map(|entry| format!("{:e}", entry as f32)).join(" ");
@@ -117,17 +149,19 @@ fn add_solids(xml: &mut Xml, robot: &Robot, body: &Body) {
                 ("cylinder", numbers(&[radius, half_length]))
             }
         };
-        let kind: PartKind = robot.design().body().parts()[shape.part].kind;
-        let colour = vector(DVec3::from(kind.colour().map(f64::from)) / 255.0);
+        let colour =
+            vector(DVec3::from(robot.anatomy.parts[shape.part].colour.map(f64::from)) / 255.0);
         let place = placed(shape.position, shape.rotation);
         xml.leaf("geom", &format!(r#"type="{form}" size="{size}" {place} rgba="{colour} 1""#));
     }
 }
 
-fn add_sites(xml: &mut Xml, robot: &Robot, body: usize) {
+fn add_sites(xml: &mut Xml, robot: &Exported, body: usize) {
     let imu = Mount { body: 0, position: DVec3::ZERO, direction: DVec3::Z };
-    let parts = robot.design().body().parts().iter().filter(|part| part.kind.inputs() > 0);
-    for (sensor, part) in robot.model().sensors.iter().zip(parts) {
+    let mut input = 0;
+    for sensor in &robot.model.sensors {
+        let part = &robot.anatomy.parts[robot.anatomy.ports[input].part];
+        input += sensor.inputs();
         let mount = match *sensor {
             Sensor::Imu => imu,
             Sensor::Infrared(mount) | Sensor::Light(mount) => mount,
@@ -140,12 +174,23 @@ fn add_sites(xml: &mut Xml, robot: &Robot, body: usize) {
     }
 }
 
-fn add_actuators(xml: &mut Xml, robot: &Robot) {
+fn add_actuators(xml: &mut Xml, robot: &Exported) {
     xml.open("actuator", "");
-    for (body, name) in robot.model().bodies.iter().zip(body_names(robot)) {
-        if let Some(motor) = body.joint.and_then(|joint| joint.motor) {
-            let torques = numbers(&[-motor.max_torque, motor.max_torque]);
-            let mut servo = format!(r#"kv="{SERVO_GAIN}" forcerange="{torques}""#);
+    for (body, name) in robot.model.bodies.iter().zip(body_names(robot)) {
+        let Some(motor) = body.joint.and_then(|joint| joint.motor) else { continue };
+        let torques = numbers(&[-motor.max_torque, motor.max_torque]);
+        let cap = match motor.max_torque.is_finite() {
+            true => format!(r#" forcelimited="true" forcerange="{torques}""#),
+            false => String::new(),
+        };
+        if let Some(PositionServos { stiffness, damping, .. }) = robot.servo(motor) {
+            // MuJoCo 2's `position` has no damping.
+            let law = format!(
+                r#"gainprm="{stiffness}" biastype="affine" biasprm="0 -{stiffness} -{damping}""#
+            );
+            xml.leaf("general", &format!(r#"name="{name}" joint="{name}" {law}{cap}"#));
+        } else {
+            let mut servo = format!(r#"kv="{SERVO_GAIN}"{cap}"#);
             // MuJoCo refuses an empty range, which a locked motor would have.
             if motor.max_speed > 0.0 {
                 servo +=

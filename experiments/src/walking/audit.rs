@@ -1,8 +1,7 @@
 //! The audit: whether a gait would survive a more exact simulation, or lives off this one.
 
 use super::course::Course;
-use super::measures::worst;
-use super::robot::Robot;
+use super::walker::Entrant;
 use crate::study::audit::{KEPT_WHEN_REFINED, REFINEMENT, Sample};
 use crate::study::{Finding, Trial};
 use morphevo_engine::articulated::{Physics, Simulation, Strain};
@@ -25,13 +24,13 @@ const ENERGY_LIMIT: f64 = 0.1;
 /// A gain below this is of no interest, in J: enough to lift a typical robot by 2 cm.
 const NEGLIGIBLE_ENERGY: f64 = 0.05;
 
-pub(super) fn audit(course: &Course, robot: &Robot) -> Vec<Finding> {
+pub(super) fn audit(course: &Course, robot: &Entrant) -> Vec<Finding> {
     let mut findings = audit_scores(course, robot);
     findings.extend(audit_strain(&strain(course, robot)));
     findings
 }
 
-fn audit_scores(course: &Course, robot: &Robot) -> Vec<Finding> {
+fn audit_scores(course: &Course, robot: &Entrant) -> Vec<Finding> {
     let (coarse, fine) = (scores(course, robot), scores(&refine(course), robot));
     let (score, perturbed, refined) = (coarse[0], Sample::of(&coarse[1..]), Sample::of(&fine[1..]));
     let swept = scores(&with_many_sweeps(course), robot);
@@ -97,13 +96,13 @@ fn audit_strain(strain: &Strain) -> [Finding; 5] {
 
 /// The worst score over the starts as they are, and then for each round of perturbed ones.
 /// A round in which a trial diverged has NaN.
-fn scores(course: &Course, robot: &Robot) -> Vec<f64> {
+fn scores(course: &Course, robot: &Entrant) -> Vec<f64> {
     let trials = 0..(1 + ROUNDS) * course.starts();
-    let jobs: Vec<(&Robot, Trial)> = trials.map(|index| (robot, Trial::fresh(index))).collect();
+    let jobs: Vec<_> = trials.map(|index| (robot.clone(), Trial::fresh(index))).collect();
     course
         .outcomes(&jobs)
         .chunks(course.starts() as usize)
-        .map(|round| worst(round).score)
+        .map(|round| course.worst(round).score)
         .collect()
 }
 
@@ -117,7 +116,7 @@ fn scores(course: &Course, robot: &Robot) -> Vec<f64> {
 ///
 /// Both are kept, as are the servos' speed for each radian of error (gain / h) and the brain's
 /// rate. Slip does not depend on the step. A recovery over 1 stands for no real damper, so the
-/// finer world has none.
+/// finer world has none. Damped contacts and position servos are given in seconds, and stay as they are.
 fn refine(course: &Course) -> Course {
     let (coarse, factor) = (course.physics, f64::from(REFINEMENT));
     let spring_term = coarse.contact_recovery / coarse.contact_compliance / factor;
@@ -127,6 +126,7 @@ fn refine(course: &Course) -> Course {
     fine.physics = Physics {
         time_step: coarse.time_step / factor,
         control_period: coarse.control_period * REFINEMENT,
+        first_tick: if coarse.first_tick > 1 { coarse.first_tick * REFINEMENT } else { 1 },
         contact_recovery: spring_term / (spring_term + damper),
         contact_compliance: 1.0 / (spring_term + damper),
         servo_gain: coarse.servo_gain / factor,
@@ -139,7 +139,10 @@ fn refine(course: &Course) -> Course {
 fn with_many_sweeps(course: &Course) -> Course {
     let mut converged = course.clone();
     let physics = &mut converged.physics;
-    for sweeps in [&mut physics.normal_sweeps, &mut physics.friction_sweeps] {
+    let damped = physics.damped_contacts.as_mut().map(|contacts| &mut contacts.sweeps);
+    for sweeps in
+        [&mut physics.normal_sweeps, &mut physics.friction_sweeps].into_iter().chain(damped)
+    {
         *sweeps = MANY_SWEEPS.max(2 * *sweeps);
     }
     converged
@@ -147,7 +150,7 @@ fn with_many_sweeps(course: &Course) -> Course {
 
 /// The strain over all starts: the worst of each extreme, the total of each count, and the work of
 /// the trial that gained the most energy.
-fn strain(course: &Course, robot: &Robot) -> Strain {
+fn strain(course: &Course, robot: &Entrant) -> Strain {
     let run = |index: u32| {
         let trial = course.enter(robot, Trial::fresh(index)).trial;
         let mut simulation = Simulation::new(&trial, &course.environment, &course.physics);

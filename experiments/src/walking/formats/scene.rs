@@ -126,12 +126,12 @@ impl Obstacles {
         Some(self.0.as_ref()?.iter().filter_map(obstacle).collect())
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.as_ref().is_some_and(Vec::is_empty)
     }
 
     /// The fixed obstacles of a file, which may have none, and the lines of those that would move.
-    pub(super) fn fixed_in(path: &Path) -> Result<(Self, Vec<usize>), Error> {
+    pub(crate) fn fixed_in(path: &Path) -> Result<(Self, Vec<usize>), Error> {
         let rows = Listing { read_row: Self::read_row, ..OBSTACLES }.read_file(path)?;
         let (moving, fixed): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|(_, row)| row[6] >= MOVING_DENSITY);
@@ -194,11 +194,16 @@ pub struct Starts(Vec<[f64; 3]>);
 
 impl Default for Starts {
     fn default() -> Self {
-        Self(vec![[0.0; 3]])
+        Self::facing(0.0)
     }
 }
 
 impl Starts {
+    /// One start, at the origin and with this azimuth in degrees.
+    pub fn facing(degrees: f64) -> Self {
+        Self(vec![[0.0, 0.0, degrees]])
+    }
+
     /// Each start, with a gap of `clearance` m under the robot.
     pub fn at(&self, clearance: f64) -> Vec<Start> {
         let start = |&[x, y, degrees]: &[f64; 3]| Start {
@@ -235,7 +240,7 @@ impl Value for Starts {
 pub struct Lights(Vec<[f64; 4]>);
 
 impl Lights {
-    pub(in crate::locomotion) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

@@ -1,11 +1,10 @@
 //! Walkers that a caller's own controller drives, a tick at a time.
 
-use super::Locomotion;
-use super::complexity::Complexity;
+use super::Walking;
 use super::course::{self, Course, Entry};
 use super::limits::breaks_cap;
 use super::measures::Scoring;
-use super::robot::{Design, PartKind, Robot};
+use super::walker::{Appraisal, Entrant, Walker};
 use crate::study::{Outcome, Trial};
 use crate::{Error, Result};
 use glam::DVec3;
@@ -15,7 +14,7 @@ use rayon::prelude::*;
 
 /// Robots, of any bodies, that step together in lanes and on all threads while you take the place
 /// of their brains. Each has its own copy of the world. Given its own brain's outputs, a robot gets
-/// the outcome that [`Locomotion::evaluate`] gives it, to the bit.
+/// the outcome that [`Walking::evaluate`] gives it, to the bit.
 ///
 /// ```
 /// use morphevo::Study;
@@ -33,7 +32,7 @@ use rayon::prelude::*;
 /// A method that takes the index of a robot panics if there is no such robot.
 pub struct Batch {
     course: Course,
-    robots: Vec<Robot>,
+    robots: Vec<(Box<dyn Walker>, Appraisal)>,
     /// The number that each robot has.
     motors: Vec<usize>,
     episodes: Vec<Episode>,
@@ -60,38 +59,49 @@ pub enum Status {
 /// What a robot's present trial is scored with.
 struct Episode {
     start: Start,
-    complexity: Complexity,
     fits: bool,
 }
 
 impl Episode {
     fn of(entry: &Entry) -> Self {
-        let Scoring { start, complexity, .. } = entry.scoring;
-        Self { start, complexity, fits: entry.misfit.is_none() }
+        Self { start: entry.scoring.start, fits: entry.misfit.is_none() }
     }
 }
 
 impl Batch {
     /// Puts each design at the study's first start.
-    pub fn new(study: &Locomotion, designs: &[Design]) -> Self {
-        let course = study.course.clone();
-        let robots: Vec<Robot> = designs.par_iter().map(|it| study.assemble(it.clone())).collect();
+    pub fn new<W: Walking>(study: &W, designs: &[W::Design]) -> Self {
+        Self::of_robots(study, designs.par_iter().map(|it| study.assemble(it.clone())).collect())
+    }
+
+    /// The same for robots that are already assembled.
+    pub fn of_robots<W: Walking>(study: &W, robots: Vec<W::Walker>) -> Self {
+        let course = study.course().clone();
+        let appraise = |robot: W::Walker| {
+            let appraisal = study.appraise(&robot);
+            (Box::new(robot) as Box<dyn Walker>, appraisal)
+        };
+        let robots: Vec<_> = robots.into_par_iter().map(appraise).collect();
         let entries: Vec<Entry> =
-            robots.par_iter().map(|robot| course.enter(robot, Trial::fresh(0))).collect();
+            robots.par_iter().map(|robot| course.enter(&entrant(robot), Trial::fresh(0))).collect();
         let trials: Vec<articulated::Trial> = entries.iter().map(|entry| entry.trial).collect();
         let (Course { environment, physics, steps, .. }, set) =
             (&course, InstructionSet::default());
         let mut solver = articulated::Batch::new(&trials, environment, physics, *steps, set);
         let episodes: Vec<Episode> = entries.iter().map(Episode::of).collect();
         (0..robots.len()).filter(|&robot| !episodes[robot].fits).for_each(|it| solver.stop(it));
-        let motors =
-            robots.iter().map(|it| it.design().body().count(PartKind::has_motor)).collect();
+        let motors = robots.iter().map(|(robot, _)| robot.model().motors()).collect();
         Self { course, robots, motors, episodes, solver }
     }
 
-    /// The robots, in the order of their indices.
-    pub fn robots(&self) -> &[Robot] {
-        &self.robots
+    /// The number of its robots.
+    pub fn robots(&self) -> usize {
+        self.robots.len()
+    }
+
+    /// A robot, by its index.
+    pub fn robot(&self, robot: usize) -> &dyn Walker {
+        &*self.robots[robot].0
     }
 
     /// The number of a robot's motors, and so of its actions.
@@ -109,7 +119,7 @@ impl Batch {
     /// minute perturbation. The other robots go on as if nothing had happened.
     pub fn reset(&mut self, trials: &[(usize, Trial)]) {
         let enter = |&(robot, trial): &(usize, Trial)| {
-            (robot, self.course.enter(&self.robots[robot], trial))
+            (robot, self.course.enter(&entrant(&self.robots[robot]), trial))
         };
         let entries: Vec<(usize, Entry)> = trials.par_iter().map(enter).collect();
         self.solver.reset(&Vec::from_iter(entries.iter().map(|(robot, it)| (*robot, it.trial))));
@@ -121,7 +131,7 @@ impl Batch {
 
     /// Commands every robot's motors, and steps to the next tick.
     ///
-    /// Each robot has one action for each motor, in the order of its parts. An action stands for a
+    /// Each robot has one action for each motor, depth first from its core. An action stands for a
     /// neuron's output: 0 to 1 spans a servo's reach or a wheel's speed, 0.5 is the middle or rest,
     /// and more or less is clamped. Actions that are missing or NaN are refused, and nothing moves.
     pub fn step(&mut self, actions: &[impl AsRef<[f32]>]) -> Result<()> {
@@ -180,7 +190,11 @@ impl Batch {
     }
 
     fn scoring(&self, robot: usize) -> Scoring<'_> {
-        let Episode { start, complexity, .. } = self.episodes[robot];
-        self.course.scoring(&self.robots[robot], complexity, start)
+        let (entrant, start) = (entrant(&self.robots[robot]), self.episodes[robot].start);
+        Scoring { course: &self.course, entrant, start }
     }
+}
+
+fn entrant((robot, appraisal): &(Box<dyn Walker>, Appraisal)) -> Entrant<'_> {
+    Entrant { robot: &**robot, appraisal: appraisal.clone() }
 }

@@ -1,16 +1,15 @@
 //! Recording a trial for replay.
 
 use super::course::{self, Course, Entry};
-use super::formats::links;
 use super::measures::Scoring;
-use super::robot::{Design, Robot};
-use crate::recording::{self, Brain, Layer, Motion, Node, Recording, Scene, Solid, Spatial};
+use super::walker::{Anatomy, Entrant, PortLabel};
+use crate::recording::{self, Brain, Motion, Node, Recording, Scene, Solid, Spatial};
 use crate::study::{Outcome, Trial};
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{
     Diverged, Ending, Geometry, Moment, Simulation, TripwireMonitor,
 };
-use morphevo_engine::neural::recurrent::Neuron;
+use morphevo_engine::neural::recurrent::{Network, Neuron};
 
 /// The time between frames, in seconds, if the step divides it.
 const FRAME_TIME: f64 = 0.02;
@@ -18,8 +17,6 @@ const FRAME_TIME: f64 = 0.02;
 const POSE_RESOLUTIONS: [f32; 7] = [1e-4, 1e-4, 1e-4, 2e-4, 2e-4, 2e-4, 2e-4];
 /// In m.
 const SCORE_RESOLUTION: f32 = 1e-4;
-pub(super) const IMU_LABELS: [&str; 6] =
-    ["accel x", "accel y", "accel z", "gyro x", "gyro y", "gyro z"];
 
 /// Runs a trial alone, and calls `watch` at the start and after each sound step, with the moment
 /// at which the robot was scored once that has come, and whether the trial is over.
@@ -50,11 +47,11 @@ pub(super) fn follow(
 /// its start has no motion.
 pub(super) fn record(
     course: &Course,
-    robot: &Robot,
+    entrant: &Entrant,
     trial: Trial,
     score: impl Fn(&Scoring, &Moment) -> f64,
 ) -> (Outcome, Option<Recording>) {
-    let entry = course.enter(robot, trial);
+    let entry = course.enter(entrant, trial);
     if entry.misfit.is_some() {
         return (entry.scoring.outcome(None), None);
     }
@@ -71,13 +68,14 @@ pub(super) fn record(
         }
     });
 
-    let mut resolutions = POSE_RESOLUTIONS.repeat(robot.model().bodies.len());
+    let (model, anatomy) = (entrant.robot.model(), entrant.robot.anatomy());
+    let mut resolutions = POSE_RESOLUTIONS.repeat(model.bodies.len());
     resolutions.push(SCORE_RESOLUTION);
     let recording = Recording {
-        scene: Scene::Spatial(scene(course, &entry)),
+        scene: Scene::Spatial(scene(course, &entry, &anatomy)),
         motion: Motion::new(f64::from(stride) * course.physics.time_step, resolutions, &frames),
         step_hashes,
-        brain: brain(robot.design()),
+        brain: brain(&model.brain, &anatomy.ports),
     };
     (course::outcome(&entry.scoring, &ending), Some(recording))
 }
@@ -101,12 +99,12 @@ fn solid(geometry: Geometry, position: DVec3, rotation: DQuat) -> Solid {
     Solid { is_cylinder, half: narrow(half), position, rotation }
 }
 
-fn scene(course: &Course, entry: &Entry) -> Spatial {
-    let mut parts: Vec<recording::Part> = (entry.scoring.robot.design().body().parts().iter())
+fn scene(course: &Course, entry: &Entry, anatomy: &Anatomy) -> Spatial {
+    let mut parts: Vec<recording::Part> = (anatomy.parts.iter())
         .map(|part| recording::Part {
             name: part.name.clone(),
-            kind: part.kind.name().into(),
-            colour: part.kind.colour(),
+            kind: part.kind.into(),
+            colour: part.colour,
             parent: part.parent.map(|parent| parent as u32),
             solids: Vec::new(),
         })
@@ -131,22 +129,14 @@ fn scene(course: &Course, entry: &Entry) -> Spatial {
     }
 }
 
-fn brain(design: &Design) -> Brain {
-    let network = design.brain();
-    let mut nodes = Vec::new();
-    for (source, port) in design.ports().into_iter().enumerate() {
-        let part = &design.body().parts()[port.part];
+fn brain(network: &Network, ports: &[PortLabel]) -> Brain {
+    let node = |(source, port): (usize, &PortLabel)| {
         let neuron = source.checked_sub(network.inputs).map(|index| network.neurons[index]);
-        let (layer, label) = match neuron {
-            None if part.kind.is_core() => (Layer::Input, IMU_LABELS[port.io].to_owned()),
-            None => (Layer::Input, part.name.clone()),
-            Some(_) if part.kind.has_motor() && port.io == 0 => (Layer::Output, part.name.clone()),
-            Some(_) => (Layer::Hidden, format!("{}-{}", part.name, port.io)),
-        };
-        let oscillates = matches!(neuron, Some(Neuron::Oscillator { .. }));
-        nodes.push(Node { label, layer, oscillates });
+        let oscillates = matches!(neuron, Some(Neuron::Oscillator { .. } | Neuron::Coupled { .. }));
+        Node { label: port.label.clone(), layer: port.layer, oscillates }
+    };
+    Brain {
+        nodes: ports.iter().enumerate().map(node).collect(),
+        links: network.links().map(|(from, to, weight)| (from as u32, to as u32, weight)).collect(),
     }
-    let links =
-        links(&network).map(|(from, to, weight)| (from as u32, to as u32, weight)).collect();
-    Brain { nodes, links }
 }
