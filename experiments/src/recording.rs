@@ -1,5 +1,6 @@
 //! A trial as it looked: all that a viewer needs, with no physics and no knowledge of the study.
 
+use morphevo_engine::articulated::HeightMap;
 use serde::{Deserialize, Serialize};
 
 /// Red, green and blue, in sRGB.
@@ -20,6 +21,7 @@ pub struct Recording {
 
 /// The fixed part of a trial, in metres and radians.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredScene", into = "StoredScene")]
 pub enum Scene {
     /// A robot in three dimensions, with z up. A frame holds, for each body, the translation
     /// (x, y, z) and then the quaternion (x, y, z, w) that take its solids into the world; and
@@ -31,8 +33,47 @@ pub enum Scene {
     Planar(Planar),
 }
 
+/// A [`Scene`] as snapshots hold it. A variant's number says which layout follows.
+#[derive(Serialize, Deserialize)]
+enum StoredScene {
+    /// The fields that a [`Spatial`] had in format 1. It is only read.
+    Spatial1(Vec<Part>, u32, bool, Vec<Solid>, Vec<[f32; 3]>, f32),
+    Planar(Planar),
+    Spatial(Spatial),
+}
+
+impl From<StoredScene> for Scene {
+    fn from(stored: StoredScene) -> Self {
+        match stored {
+            StoredScene::Spatial1(parts, bodies, floor, obstacles, lights, scored_at) => {
+                let rest = Spatial::default();
+                Self::Spatial(Spatial {
+                    parts,
+                    bodies,
+                    floor,
+                    obstacles,
+                    lights,
+                    scored_at,
+                    ..rest
+                })
+            }
+            StoredScene::Planar(scene) => Self::Planar(scene),
+            StoredScene::Spatial(scene) => Self::Spatial(scene),
+        }
+    }
+}
+
+impl From<Scene> for StoredScene {
+    fn from(scene: Scene) -> Self {
+        match scene {
+            Scene::Spatial(scene) => Self::Spatial(scene),
+            Scene::Planar(scene) => Self::Planar(scene),
+        }
+    }
+}
+
 /// A robot and its terrain.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spatial {
     /// The robot's parts, the root first, in its assembled pose with the root's origin at zero.
     pub parts: Vec<Part>,
@@ -40,6 +81,8 @@ pub struct Spatial {
     pub bodies: u32,
     /// Whether there is a floor at z = 0.
     pub floor: bool,
+    /// The ground, if it is uneven. There is then no floor.
+    pub height_map: Option<HeightMap>,
     /// Fixed solids, in the world's frame.
     pub obstacles: Vec<Solid>,
     /// The lamps' positions.

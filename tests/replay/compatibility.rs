@@ -23,8 +23,8 @@ fn a_stored_trial_plays_as_it_was_recorded() {
         let bench = with_copy_of(&format!("{study}-trial.snap"));
         let replay = Replay::read(&bench.path("old.snap")).unwrap();
         assert_eq!(format!("{:.3}", replay.evaluation.score), score);
-        // Only the header differs: a trial's layout is the same in format 2.
-        assert_eq!(replay.to_bytes().unwrap()[32..], bench.read("old.snap")[32..]);
+        bench.write("new.snap", replay.to_bytes().unwrap());
+        assert_eq!(Replay::read(&bench.path("new.snap")).unwrap(), replay);
 
         bench.succeed(
             "replay old.snap --out a.html --out a.csv --out a.png --stills 1 --size 96x96",

@@ -3,6 +3,8 @@
 
 use crate::scenes::{self, AWKWARD, cuboid};
 use crate::support::rows;
+use morphevo::engine::articulated::HeightMap;
+use morphevo::engine::glam::DVec2;
 use morphevo::recording::{Recording, Scene};
 use morphevo::viewer::{Camera, Caption, Clip, Film, FilmOptions, motion_csv};
 use tiny_skia::Pixmap;
@@ -209,4 +211,24 @@ fn the_motion_table_gives_places_in_the_world() {
     assert_eq!(cells(3), ["robot", "1", "8", "", ""]);
     assert_eq!(cells(4), ["robot", "2", "5", "1", ""]);
     assert_eq!(cells(8), ["block", "1", "1", "", "1"]);
+}
+
+#[test]
+fn a_height_map_hides_what_is_under_it_or_behind_its_hills() {
+    // Its rows are 0.1 m apart, from y = -0.3 m. The camera looks along +y.
+    let seen_over = |rows: [f32; 7]| {
+        let mut flier = scenes::flier(Vec::new());
+        let Scene::Spatial(scene) = &mut flier.scene else { unreachable!() };
+        let heights = rows.into_iter().flat_map(|height| [height; 2]).collect();
+        scene.height_map = Some(HeightMap::new(2, DVec2::splat(0.1), heights).unwrap());
+        scene.floor = false;
+        find(&still(&flier, 1.0), is_red).len()
+    };
+    let [whole, half, none] = [0.04, 0.1, 0.16].map(|height| seen_over([height; 7]));
+    assert!(
+        whole > 120 && (whole / 3..whole * 4 / 5).contains(&half) && none == 0,
+        "{whole} {half}"
+    );
+    assert!(seen_over([0.0, 0.0, 0.0, 0.0, 0.0, 0.5, 0.0]) > 120);
+    assert_eq!(seen_over([0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]), 0);
 }

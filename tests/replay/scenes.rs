@@ -51,7 +51,7 @@ pub fn flier(obstacles: Vec<Solid>) -> Recording {
     let frames =
         [(0.0, 1.0), (0.5, -1.0), (1.0, 1.0)].map(|(x, w)| vec![x, 0.0, 0.1, 0.0, 0.0, 0.0, w, x]);
     let scene =
-        Spatial { parts, bodies: 1, floor: true, obstacles, lights: Vec::new(), scored_at: 2.0 };
+        Spatial { parts, bodies: 1, floor: true, obstacles, scored_at: 2.0, ..Spatial::default() };
     recording(Scene::Spatial(scene), 1.0, &frames)
 }
 

@@ -4,6 +4,7 @@
 mod counting;
 mod determinism;
 mod fidelity;
+mod height_maps;
 mod known_answers;
 mod mirror_images;
 mod robots;

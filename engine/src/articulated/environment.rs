@@ -1,5 +1,6 @@
 //! The surroundings of a trial, and the solver's own parameters.
 
+use super::HeightMap;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -16,13 +17,23 @@ pub struct Environment {
     pub obstacles: Vec<Obstacle>,
     /// Lamps, for light sensors.
     pub lights: Vec<Light>,
+    /// Uneven ground, which takes the floor's place. Obstacles and lamps stay where they are.
+    pub height_map: Option<HeightMap>,
+}
+
+impl Environment {
+    /// Whether there is a floor, and no height map in its place.
+    pub fn has_flat_floor(&self) -> bool {
+        self.floor && self.height_map.is_none()
+    }
 }
 
 impl Default for Environment {
     /// A bare floor of friction 1 on Earth.
     fn default() -> Self {
         let gravity = DVec3::new(0.0, 0.0, -9.81);
-        Self { gravity, floor: true, friction: 1.0, obstacles: Vec::new(), lights: Vec::new() }
+        let (obstacles, lights, height_map) = Default::default();
+        Self { gravity, floor: true, friction: 1.0, obstacles, lights, height_map }
     }
 }
 

@@ -36,7 +36,7 @@ struct World {
 pub(super) fn read(snapshot: &Snapshot) -> Result<Stored, SnapshotError> {
     let old: World = snapshot.content(Kind::ArticulatedWorld)?;
     let World { gravity, floor, friction, obstacles, lights, .. } = old;
-    let environment = Environment { gravity, floor, friction, obstacles, lights };
+    let environment = Environment { gravity, floor, friction, obstacles, lights, height_map: None };
     let physics = Physics {
         time_step: old.time_step,
         control_period: old.control_period,

@@ -26,6 +26,7 @@ mod control;
 mod environment;
 mod factorisation;
 mod format_1;
+mod height_map;
 mod integration;
 mod kinematics;
 mod model;
@@ -51,6 +52,7 @@ pub use collision_boxes::collision_boxes;
 pub use environment::{
     DampedContacts, Environment, FrictionModel, Light, Obstacle, Physics, PositionServos,
 };
+pub use height_map::{HeightMap, HeightMapError};
 pub use model::{Body, Control, Geometry, Joint, Model, Motor, Mount, Sensor, Shape};
 pub use occupancy::{Occupancy, occupancy};
 pub use probes::{Probes, Readings};

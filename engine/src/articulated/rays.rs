@@ -1,7 +1,7 @@
 //! Infrared and light sensors, one ray in each lane. The response curves are RoboGen's.
 
-use super::Environment;
 use super::components::{Columns, Cuboid, Frame};
+use super::{Environment, HeightMap};
 use crate::lanes::{Lanes, Mask, Vec3, exp};
 
 /// In m.
@@ -16,6 +16,7 @@ const HALF_APERTURE_DEGREES: f32 = 42.0;
 /// What rays can meet, besides the robot itself.
 pub(super) struct Scenery {
     has_floor: bool,
+    height_map: Option<HeightMap>,
     obstacles: Vec<Cuboid<f32>>,
     pub lamps: Vec<(Vec3<f32>, f32)>,
 }
@@ -30,7 +31,8 @@ pub(super) struct Ray<L: Lanes> {
 impl Scenery {
     pub fn new(environment: &Environment) -> Self {
         Self {
-            has_floor: environment.floor,
+            has_floor: environment.has_flat_floor(),
+            height_map: environment.height_map.clone(),
             obstacles: environment.obstacles.iter().map(Cuboid::from).collect(),
             lamps: environment
                 .lights
@@ -42,7 +44,8 @@ impl Scenery {
 
     #[inline(always)]
     pub fn infrared<L: Lanes>(&self, columns: &Columns<L>, ray: Ray<L>) -> L {
-        (L::splat(1.0) - self.free_length(columns, ray) * (1.0 / INFRARED_RANGE)).greater(L::zero())
+        let length = self.free_length(columns, ray, L::splat(INFRARED_RANGE));
+        (L::splat(1.0) - length * (1.0 / INFRARED_RANGE)).greater(L::zero())
     }
 
     #[inline(always)]
@@ -58,8 +61,8 @@ impl Scenery {
             let is_in_view = degrees.below(L::splat(HALF_APERTURE_DEGREES));
             if is_in_view.any() {
                 // The slack keeps a lamp that stands on a surface from being hidden by it.
-                let is_clear =
-                    self.free_length(columns, Ray { direction, ..ray }).above(distance - 1e-4);
+                let (to_lamp, range) = (Ray { direction, ..ray }, is_in_view.keep(distance));
+                let is_clear = self.free_length(columns, to_lamp, range).above(distance - 1e-4);
                 let brightness = (L::splat(SATURATION) / (distance * distance))
                     .lesser(L::splat(1.0))
                     * intensity;
@@ -71,14 +74,20 @@ impl Scenery {
     }
 
     /// The distance to the first surface that the ray enters. It starts inside its own sensor's
-    /// shapes, so it does not enter those.
+    /// shapes, so it does not enter those. A height map is only followed as far as `range`.
     #[inline(always)]
-    fn free_length<L: Lanes>(&self, columns: &Columns<L>, ray: Ray<L>) -> L {
+    fn free_length<L: Lanes>(&self, columns: &Columns<L>, ray: Ray<L>, range: L) -> L {
         system!({
             let in_world = Ray { start: ray.start + columns.root.origin, ..ray };
             let meets_floor = Mask::splat(self.has_floor) & ray.direction.z.below(L::zero());
             let to_floor = (-in_world.start.z / ray.direction.z).greater(L::zero());
             let mut nearest = meets_floor.select(to_floor, L::splat(f32::INFINITY));
+            if let Some(map) = &self.height_map {
+                for lane in (range.above(L::zero()) & columns.root.is_live).set_lanes() {
+                    let (start, direction) = (in_world.start.lane(lane), ray.direction.lane(lane));
+                    nearest.set_lane(lane, map.surface().cast(start, direction, range.lane(lane)));
+                }
+            }
             for obstacle in &self.obstacles {
                 nearest = in_world.entry(&crate::lanes::splat::<L, _, _>(obstacle)).lesser(nearest);
             }

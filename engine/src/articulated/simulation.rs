@@ -40,7 +40,7 @@ pub struct JointState {
 pub struct Touch {
     /// The index of one.
     pub body: usize,
-    /// That of the other; `None` for the floor or an obstacle.
+    /// That of the other; `None` for the ground or an obstacle.
     pub other: Option<usize>,
 }
 

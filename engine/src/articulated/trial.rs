@@ -4,7 +4,7 @@ use super::{Model, Probes, Readings, Route, Trip, Tripwires};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// Where a robot starts, at rest. It is lifted until it clears the floor and every obstacle;
+/// Where a robot starts, at rest. It is lifted until it clears the ground and every obstacle;
 /// [`lift`](super::lift) says how far.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Start {
@@ -14,7 +14,7 @@ pub struct Start {
     pub y: f64,
     /// Anticlockwise from above, in rad.
     pub azimuth: f64,
-    /// The gap under the robot, in m. With no floor, its lowest point is this far above z = 0.
+    /// The gap under the robot, in m. With no ground, its lowest point is this far above z = 0.
     pub clearance: f64,
 }
 

@@ -31,7 +31,7 @@ pub struct Clip<'a> {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Set<'a> {
-    Stage(Stage),
+    Stage(Box<Stage>),
     Arena(Arena<'a>),
 }
 
@@ -99,7 +99,7 @@ impl<'a> Clip<'a> {
                 align_quaternions(&mut frames);
                 let stage = Stage::new(scene, &frames, recording.motion.frame_time());
                 let legend = stage.legend(scene);
-                (Set::Stage(stage), legend)
+                (Set::Stage(Box::new(stage)), legend)
             }
             Scene::Planar(scene) => {
                 unwind_angles(&mut frames);

@@ -4,7 +4,8 @@ use super::shape::{Shape, corners, placement};
 use super::stage::{bounds, direction};
 use super::theme::THEME;
 use crate::recording::{Colour, Spatial};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
+use morphevo_engine::articulated::HeightMap;
 
 /// The most points in a trail.
 const TRAIL_LIMIT: usize = 1000;
@@ -12,6 +13,8 @@ const TRAIL_LIMIT: usize = 1000;
 const GRID_LIMIT: f64 = 120.0;
 /// The most obstacles that carry the grid. More than these show the scale by themselves.
 const RULED_LIMIT: usize = 200;
+/// The most pieces of a grid line on a height map, on each side of the centre.
+const DRAPE_LIMIT: f64 = 64.0;
 
 /// A straight line whose width on the screen is the same at any distance.
 #[derive(Clone, Copy)]
@@ -38,7 +41,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn radius(&self) -> f64 {
+    pub fn radius(&self) -> f64 {
         self.radius.min(GRID_LIMIT * self.spacing)
     }
 
@@ -76,6 +79,29 @@ impl Grid {
                 middle[axis] = crossing;
                 let half = along * self.radius();
                 marks.extend(self.pieces(middle - half, middle + half, crossing));
+            }
+        }
+        marks
+    }
+
+    /// The grid, bent where it crosses the map's own lines, or as many of those as it may.
+    pub fn on_height_map(&self, map: &HeightMap) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        for (axis, other) in [(0, 1), (1, 0)] {
+            let (spacing, first) = (map.spacing()[other], -map.size()[other] / 2.0);
+            let step = spacing * (self.radius() / DRAPE_LIMIT / spacing).ceil();
+            let middle = first + ((self.centre[other] - first) / step).round() * step;
+            let count = (self.radius() / step) as i32 + 1;
+            for crossing in self.crossings(axis) {
+                let point = |piece: i32| {
+                    let mut place = DVec2::splat(crossing);
+                    let offset = middle + f64::from(piece) * step - self.centre[other];
+                    place[other] = self.centre[other] + offset.clamp(-self.radius(), self.radius());
+                    place.extend(map.height_at(place))
+                };
+                for piece in -count..count {
+                    marks.extend(self.pieces(point(piece), point(piece + 1), crossing));
+                }
             }
         }
         marks
@@ -131,8 +157,10 @@ pub fn trail(scene: &Spatial, path: &[DVec3], frame_time: f64, ring_radius: f64)
         points.windows(2).map(|pair| piece(pair[0].1, pair[1].1, pair[1].0)).collect();
     let scored = points.iter().rfind(|(time, _)| *time <= scene.scored_at);
     for &(time, centre) in points.first().into_iter().chain(scored) {
-        let rim =
-            |step: u32| centre + ring_radius * direction(f64::from(step * 15).to_radians(), 0.0);
+        let rim = |step: u32| {
+            let point = centre + ring_radius * direction(f64::from(step * 15).to_radians(), 0.0);
+            point.with_z(ground.on_map(point).map_or(point.z, |height| height.max(point.z)))
+        };
         marks.extend((0..24).map(|step| piece(rim(step), rim(step + 1), time)));
     }
     marks
@@ -141,6 +169,7 @@ pub fn trail(scene: &Spatial, path: &[DVec3], frame_time: f64, ring_radius: f64)
 /// Finds the surface beneath a point.
 struct Ground {
     floor: bool,
+    height_map: Option<HeightMap>,
     /// For each obstacle, what takes the world to the cube from -1 to 1.
     obstacles: Vec<DAffine3>,
 }
@@ -153,7 +182,15 @@ impl Ground {
             (least.cmple(high) & greatest.with_z(f64::INFINITY).cmpge(low)).all()
         });
         let inverses = near.map(|solid| placement(solid).inverse()).filter(DAffine3::is_finite);
-        Self { floor: scene.floor, obstacles: inverses.collect() }
+        Self {
+            floor: scene.floor,
+            height_map: scene.height_map.clone(),
+            obstacles: inverses.collect(),
+        }
+    }
+
+    fn on_map(&self, point: DVec3) -> Option<f64> {
+        self.height_map.as_ref().map(|map| map.height_at(point.truncate()))
     }
 
     /// The point itself, if nothing is beneath it.
@@ -166,7 +203,8 @@ impl Ground {
                 (first.min(second).max_element(), first.max(second).min_element());
             (enters <= leaves && leaves >= 0.0).then_some(enters)
         });
-        let drop = drops.chain(self.floor.then_some(point.z)).min_by(f64::total_cmp);
+        let level = self.on_map(point).or(self.floor.then_some(0.0));
+        let drop = drops.chain(level.map(|level| point.z - level)).min_by(f64::total_cmp);
         point - DVec3::Z * drop.unwrap_or(0.0)
     }
 }

@@ -11,6 +11,7 @@ mod film;
 mod marks;
 mod motion_table;
 mod page;
+mod relief;
 mod shape;
 mod stage;
 mod theme;

@@ -2,6 +2,7 @@
 
 use super::clip::{Key, Symbol, distinct, round_up};
 use super::marks::{self, Mark};
+use super::relief::Relief;
 use super::shape::{Shape, body_pose, corners, placement, vector};
 use super::theme::{THEME, blend};
 use crate::recording::{Colour, Solid, Spatial};
@@ -18,6 +19,8 @@ pub struct Stage {
     pub floor: bool,
     /// A height below everything, at which shadows can end.
     pub depths: f64,
+    #[serde(skip)]
+    pub relief: Option<Relief>,
     pub terrain: Vec<Prop>,
     pub robot: Vec<Prop>,
     /// Drawn on the floor, before the terrain.
@@ -103,14 +106,19 @@ impl Stage {
         let grid = marks::Grid { centre, radius: 2.5 * span + 8.0 * reach, spacing: grid_spacing };
         let path: Vec<DVec3> = frames.iter().map(|frame| robot[0].centre(frame)).collect();
         let mut terrain_marks = grid.on_obstacles(scene);
+        terrain_marks.extend(scene.height_map.iter().flat_map(|map| grid.on_height_map(map)));
         terrain_marks.extend(marks::trail(scene, &path, frame_time, reach / 14.0));
-        let lowest = bounds(terrain.iter().flat_map(|prop| prop.corners(&[]))).0.z;
+        let walked = [low.truncate() - 2.0 * reach, high.truncate() + 2.0 * reach];
+        let relief = scene.height_map.as_ref().map(|map| Relief::new(map, walked, &grid, sun));
+        let ground = relief.iter().flat_map(|relief| relief.points.iter().copied());
+        let lowest = bounds(terrain.iter().flat_map(|prop| prop.corners(&[])).chain(ground)).0.z;
         Self {
             floor: scene.floor,
             depths: if scene.floor { 0.0 } else { lowest.min(low.z - reach) } - 0.01,
+            floor_marks: if relief.is_some() { Vec::new() } else { grid.on_floor() },
+            relief,
             terrain,
             robot,
-            floor_marks: grid.on_floor(),
             terrain_marks,
             track,
             follow_distance: 1.85 * FOCAL_LENGTH * reach,
@@ -164,13 +172,13 @@ fn terrain_props(scene: &Spatial) -> Vec<Prop> {
     let top = |solid: &Solid| bounds(corners(solid, DAffine3::IDENTITY)).1.z;
     let highest = scene.obstacles.iter().map(top).fold(0.06, f64::max);
     let obstacles =
-        scene.obstacles.iter().map(|solid| (*solid, relief(solid, top(solid) / highest)));
+        scene.obstacles.iter().map(|solid| (*solid, obstacle_colour(solid, top(solid) / highest)));
     obstacles.chain(lamps).map(|(solid, colour)| Prop { solid, colour, body: None }).collect()
 }
 
 /// As on a map, an obstacle is darker the higher it is and the more its top leans to the west or,
 /// less so, the south. True light would not tell gentle slopes apart.
-fn relief(solid: &Solid, height: f64) -> Colour {
+fn obstacle_colour(solid: &Solid, height: f64) -> Colour {
     let corners = corners(solid, DAffine3::IDENTITY);
     let normals = Shape::of(solid).faces.iter().map(|face| face.normal(&corners));
     let up = normals.max_by(|first, second| first.z.total_cmp(&second.z)).unwrap_or_default();

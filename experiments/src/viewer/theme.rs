@@ -10,6 +10,8 @@ pub struct Theme {
     pub faint_ink: Colour,
     pub sky: Colour,
     pub floor: Colour,
+    /// The lowest ground of a height map and the highest.
+    pub ground: [Colour; 2],
     pub grid: Colour,
     /// The lightest obstacle and the darkest.
     pub obstacles: [Colour; 2],
@@ -37,6 +39,7 @@ pub const THEME: Theme = Theme {
     faint_ink: [91, 102, 119],
     sky: [250, 251, 253],
     floor: [234, 238, 244],
+    ground: [[198, 216, 200], [244, 232, 208]],
     grid: [104, 120, 145],
     obstacles: [[238, 229, 209], [200, 182, 150]],
     lamp: [255, 214, 64],

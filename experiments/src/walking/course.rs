@@ -54,6 +54,7 @@ impl Course {
             friction: settings.world.friction.0.unwrap_or(ground.friction),
             obstacles: settings.obstacles.boxes().unwrap_or(ground.obstacles),
             lights: settings.lights.lamps(),
+            height_map: None,
         };
         let physics = settings.physics.physics()?;
         let steps = (settings.trial_seconds / physics.time_step).round().max(1.0) as u32;
@@ -148,15 +149,19 @@ impl Course {
         let most = self.rules.limits.max_lift;
         self.starts.iter().zip(1..).find_map(|(&(start, _), number)| {
             let lift = self.misfit(robot, start)?;
-            let centre = self.environment.obstacles[lift.obstacle].position;
+            let (hindrance, remedy) = match lift.obstacle {
+                Some(index) => {
+                    let centre = self.environment.obstacles[index].position + 0.0;
+                    let (number, x, y) = (index + 1, centre.x, centre.y);
+                    (format!("obstacle {number}, centred at x = {x}, y = {y}"), "the obstacle")
+                }
+                None => ("the height map".to_owned(), "raise that limit"),
+            };
             Some(format!(
                 "{}: the robot does not fit at start {number}, so it has no score: to clear \
-                 obstacle {}, centred at x = {}, y = {}, it would have to be lifted {:.3} m, and \
-                 `limits.max_lift` is {most}; move the start or the obstacle",
+                 {hindrance}, it would have to be lifted {:.3} m, and `limits.max_lift` is {most}; \
+                 move the start or {remedy}",
                 path.display(),
-                lift.obstacle + 1,
-                centre.x + 0.0,
-                centre.y + 0.0,
                 lift.height,
             ))
         })

@@ -120,7 +120,8 @@ fn scene(course: &Course, entry: &Entry, anatomy: &Anatomy) -> Spatial {
     Spatial {
         parts,
         bodies: bodies.len() as u32,
-        floor: environment.floor,
+        floor: environment.has_flat_floor(),
+        height_map: environment.height_map.clone(),
         obstacles: (environment.obstacles.iter())
             .map(|it| solid(Geometry::Box { half: it.half }, it.position, it.rotation))
             .collect(),

@@ -5,6 +5,7 @@
 
 mod box_pair;
 mod contacts;
+mod ground;
 mod obstacles;
 mod own_bodies;
 mod planes;
@@ -17,6 +18,7 @@ use super::Environment;
 use super::components::Columns;
 use super::rig::Rig;
 use crate::lanes::Lanes;
+use ground::Ground;
 use obstacles::Obstacles;
 use own_bodies::OwnBodies;
 use planes::{Plane, Planes};
@@ -25,6 +27,7 @@ use queue::Queue;
 pub(super) struct Collisions<L: Lanes> {
     pub contacts: Contacts<L>,
     has_floor: bool,
+    ground: Option<Ground<L>>,
     own_bodies: Option<OwnBodies<L>>,
     obstacles: Option<Obstacles<L>>,
     planes: Planes<L>,
@@ -41,7 +44,8 @@ impl<L: Lanes> Collisions<L> {
     ) -> Self {
         Self {
             contacts: Contacts::with_capacity(expected_contacts),
-            has_floor: environment.floor,
+            has_floor: environment.has_flat_floor(),
+            ground: environment.height_map.as_ref().map(|map| Ground::new(map, rigs, slots)),
             own_bodies: self_collision.then(|| OwnBodies::new(rigs, slots)),
             obstacles: (!environment.obstacles.is_empty())
                 .then(|| Obstacles::new(&environment.obstacles)),
@@ -68,5 +72,8 @@ impl<L: Lanes> Collisions<L> {
             });
         }
         system!(planes.flush(columns, contacts));
+        if let Some(ground) = &mut self.ground {
+            system!(ground.collide(columns, contacts));
+        }
     }
 }

@@ -154,7 +154,7 @@ impl<L: Lanes> Planes<L> {
 
 /// A rim that lies flat has no lowest point; the hull has corners just inside it for that.
 #[inline(always)]
-fn lowest_point<L: Lanes>(rim: &Rim<L>, up: Vec3<L>) -> Vec3<L> {
+pub(super) fn lowest_point<L: Lanes>(rim: &Rim<L>, up: Vec3<L>) -> Vec3<L> {
     let uphill = up - rim.axis * up.dot(rim.axis);
     rim.centre - uphill * (rim.radius / uphill.length().greater(L::splat(1e-3)))
 }

@@ -2,28 +2,32 @@
 
 use super::Axes;
 use super::blocks::{Block, TOLERANCE};
-use crate::articulated::{Environment, Geometry, Model, Obstacle, Shape, Start};
-use glam::{DMat3, DQuat, DVec3};
+use crate::articulated::height_map::GridBox;
+use crate::articulated::{Environment, Geometry, HeightMap, Model, Obstacle, Shape, Start};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 
-/// How far obstacles raise a robot at its start, beyond the ground that lies under its origin.
+/// How far obstacles and uneven ground raise a robot at its start, beyond the ground that lies under
+/// its origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lift {
     /// In m.
     pub height: f64,
-    /// The index of the obstacle that it ends up above.
-    pub obstacle: usize,
+    /// The index of the obstacle that it ends up above, or `None` for the height map.
+    pub obstacle: Option<usize>,
 }
 
 /// The lift that a robot gets at a start, if any. A task can refuse a large one: a robot beside a
 /// wall starts on top of it, with energy that it has not earned.
 pub fn lift(model: &Model, start: Start, environment: &Environment) -> Option<Lift> {
     let (height, obstacle) = place(model, start, environment);
-    let obstacle = obstacle?;
+    if obstacle.is_none() && environment.height_map.is_none() {
+        return None;
+    }
     let height = height - resting_height(model, start) - ground(model, start, environment);
     (height > TOLERANCE).then_some(Lift { height, obstacle })
 }
 
-/// The least height of the robot's origin at which it has the start's clearance above the floor,
+/// The least height of the robot's origin at which it has the start's clearance above the ground,
 /// and above every obstacle that it would otherwise overlap.
 pub(in crate::articulated) fn starting_height(
     model: &Model,
@@ -45,14 +49,26 @@ fn resting_height(model: &Model, start: Start) -> f64 {
 /// The starting height, and the obstacle that decides it.
 fn place(model: &Model, start: Start, environment: &Environment) -> (f64, Option<usize>) {
     let height = resting_height(model, start);
-    if environment.obstacles.is_empty() {
+    if environment.obstacles.is_empty() && environment.height_map.is_none() {
         return (height, None);
     }
     let rotation = DQuat::from_rotation_z(-start.azimuth);
     let world = Axes { rotation, origin: rotation * DVec3::new(-start.x, -start.y, 0.0) };
     let blocks: Vec<Block> =
         shapes(model).flat_map(|shape| Block::of_shape(&boxed(shape), world)).collect();
+    let on_map = |map| height_on_map(&blocks, map) + start.clearance;
+    let height = environment.height_map.as_ref().map_or(height, on_map);
     clear(&blocks, height, start.clearance, environment)
+}
+
+/// The least lift that leaves no part of some blocks under a height map.
+fn height_on_map(blocks: &[Block], map: &HeightMap) -> f64 {
+    let surface = map.surface();
+    let lift = |least: f32, block: &Block| {
+        let sides = block.sides().map(|side| surface.stretch(side.into()));
+        GridBox { centre: surface.to_grid(block.centre.into()), sides }.lift(surface, least)
+    };
+    blocks.iter().fold(f32::NEG_INFINITY, lift).into()
 }
 
 /// The height of the ground under the origin: where a rod as tall as the root's first shape would
@@ -68,7 +84,9 @@ fn ground(model: &Model, start: Start, environment: &Environment) -> f64 {
     };
     let world = Axes { rotation: DQuat::IDENTITY, origin: DVec3::ZERO };
     let rod: Vec<Block> = Block::of_shape(&rod, world).collect();
-    clear(&rod, start.clearance, start.clearance, environment).0 - start.clearance
+    let place = DVec2::new(start.x, start.y);
+    let base = environment.height_map.as_ref().map_or(0.0, |map| map.height_at(place));
+    clear(&rod, base + start.clearance, start.clearance, environment).0 - start.clearance
 }
 
 /// The least lift, from `height` up, that leaves some blocks clear of every obstacle; and the last

@@ -10,6 +10,7 @@ use super::scan::{Line, edges};
 use crate::recording::Colour;
 use crate::viewer::Clip;
 use crate::viewer::marks::Mark;
+use crate::viewer::relief::Relief;
 use crate::viewer::shape::{Face, SHAPES, Shape, vector};
 use crate::viewer::stage::{Prop, Stage, direction};
 use crate::viewer::theme::{THEME, blend};
@@ -31,6 +32,8 @@ static NORMALS: LazyLock<[Vec<Vec3A>; 2]> = LazyLock::new(|| {
 pub struct Scratch {
     lists: Lists,
     solids: Solids,
+    /// The relief's points, in the camera's frame.
+    ground: Vec<Vec3A>,
 }
 
 /// The props that may be in view, in the camera's frame.
@@ -87,7 +90,7 @@ pub fn draw(
     let backward = direction(stage.azimuth, stage.elevation);
     let (right, eye) = (DVec3::Z.cross(backward).normalize(), target + backward * distance);
     let turn = DMat3::from_cols(right, right.cross(backward), -backward).transpose();
-    let Scratch { lists, solids } = scratch;
+    let Scratch { lists, solids, ground } = scratch;
     solids.placed.clear();
     solids.corners.clear();
     solids.normals.clear();
@@ -105,6 +108,9 @@ pub fn draw(
     };
     let frame = clip.at(time);
     shot.floor(eye.z as f32);
+    if let Some(relief) = &stage.relief {
+        shot.relief(relief, ground);
+    }
     let terrain = shot.place(&stage.terrain, &frame);
     shot.faces(terrain);
     stage.terrain_marks.iter().for_each(|mark| shot.mark(mark));
@@ -127,6 +133,18 @@ impl Shot<'_> {
         for mark in &self.stage.floor_marks {
             if let Some(line) = self.line(mark) {
                 self.raster.line_on_backdrop(&line);
+            }
+        }
+    }
+
+    fn relief(&mut self, relief: &Relief, seen: &mut Vec<Vec3A>) {
+        seen.clear();
+        seen.extend(relief.points.iter().map(|&point| self.seen(point)));
+        for (corners, &colour) in relief.triangles().zip(&relief.colours) {
+            let triangle @ [a, b, c] = corners.map(|corner| seen[corner]);
+            let (normal, radius) = ((b - a).cross(c - a), a.distance(b).max(a.distance(c)));
+            if normal.dot(a) < 0.0 && self.raster.may_show(a, radius) {
+                self.raster.face(&triangle, normal, colour, 0.0);
             }
         }
     }

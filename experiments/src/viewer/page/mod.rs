@@ -17,10 +17,11 @@ use std::collections::BTreeMap;
 const STYLE: &str = include_str!("player/style.css");
 const CONTROLS: &str = include_str!("player/controls.html");
 /// Each module comes after those that it imports.
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 9] = [
     include_str!("player/vectors.js"),
     include_str!("player/motion.js"),
     include_str!("player/raster.js"),
+    include_str!("player/relief.js"),
     include_str!("player/spatial.js"),
     include_str!("player/planar.js"),
     include_str!("player/gestures.js"),

@@ -4,6 +4,7 @@ use crate::recording::Motion;
 use crate::viewer::Clip;
 use crate::viewer::clip::Set;
 use crate::viewer::marks::Mark;
+use crate::viewer::relief::Relief;
 use crate::viewer::shape::vector;
 use crate::viewer::stage::Stage;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -30,6 +31,16 @@ struct Lists {
     track: Packed,
     floor_marks: Packed,
     terrain_marks: Packed,
+    relief: Option<PackedRelief>,
+}
+
+/// A [`Relief`], whose points stand in lines along both axes.
+#[derive(Serialize)]
+struct PackedRelief {
+    xs: Packed,
+    ys: Packed,
+    heights: Packed,
+    colours: Packed,
 }
 
 /// Rows of numbers, each rounded to its column's resolution.
@@ -70,7 +81,21 @@ impl Lists {
         let marks =
             |marks: &[Mark]| Packed::new(&resolutions, &marks.iter().map(row).collect::<Vec<_>>());
         let track: Vec<Vec<f32>> = stage.track.iter().map(|&point| place(point).into()).collect();
+        let relief = |relief: &Relief| {
+            let along = |axis: usize, stride: usize, count: usize| {
+                let points = relief.points.iter().step_by(stride).take(count);
+                Packed::new(&[length], &Vec::from_iter(points.map(|&it| vec![place(it)[axis]])))
+            };
+            let colours = relief.colours.iter().map(|colour| colour.map(f32::from).into());
+            PackedRelief {
+                xs: along(0, 1, relief.columns),
+                ys: along(1, relief.columns, usize::MAX),
+                heights: along(2, 1, usize::MAX),
+                colours: Packed::new(&[1.0; 3], &Vec::from_iter(colours)),
+            }
+        };
         Self {
+            relief: stage.relief.as_ref().map(relief),
             track: Packed::new(&[length; 3], &track),
             floor_marks: marks(&stage.floor_marks),
             terrain_marks: marks(&stage.terrain_marks),

@@ -2,6 +2,7 @@
 
 import { unpack } from "./motion.js";
 import { Raster, blend, pack } from "./raster.js";
+import { Relief } from "./relief.js";
 import { addScaled, clamp, cross, dot, lerp, normalise, rigidMotion, subtract } from "./vectors.js";
 
 /** The most samples in one picture. */
@@ -47,6 +48,7 @@ export class SpatialView {
     this.track = unpack(lists.track).map((row) => point(row, 0));
     this.floorMarks = unpack(lists.floor_marks).map(mark);
     this.terrainMarks = unpack(lists.terrain_marks).map(mark);
+    this.relief = lists.relief && new Relief(lists.relief, stage.overview_target);
     this.terrain = stage.terrain.map((prop) => this.place(prop, new Float32Array()));
     /** @type {Vector} */
     this.eye = [0, 0, 0];
@@ -69,6 +71,7 @@ export class SpatialView {
     const robot = this.stage.robot.map((prop) => this.place(prop, frame));
     this.drawBackground();
     this.floorMarks.forEach((mark) => this.drawMark(mark, choices));
+    this.relief?.draw(this.raster, (point) => this.seen(point));
     terrain.forEach((placed) => this.drawProp(placed));
     this.terrainMarks.forEach((mark) => this.drawMark(mark, choices));
     robot.forEach((placed) => this.drawProp(placed));

@@ -32,7 +32,8 @@ interface Reel {
   lists: Lists | null;
 }
 
-type Lists = Record<"track" | "floor_marks" | "terrain_marks", Packed>;
+type Lists = Record<"track" | "floor_marks" | "terrain_marks", Packed> & { relief: PackedRelief | null };
+type PackedRelief = Record<"xs" | "ys" | "heights" | "colours", Packed>;
 
 interface Packed {
   resolutions: number[];
