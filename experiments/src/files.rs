@@ -34,12 +34,25 @@ pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
 /// Reads a UTF-8 file of up to [`TEXT_LIMIT`] bytes, without its byte-order mark and with LF for
 /// every line end.
 pub fn read_text(path: &Path) -> Result<String> {
-    read_up_to(open(path)?, path, TEXT_LIMIT)
+    read_file(path, TEXT_LIMIT)
 }
 
 /// Like [`read_text`], for a robot's file of up to [`ROBOT_LIMIT`] bytes.
 pub fn read_robot(path: &Path) -> Result<String> {
-    read_up_to(open(path)?, path, ROBOT_LIMIT)
+    read_file(path, ROBOT_LIMIT)
+}
+
+/// A file that is known to be too long is refused before any of it is read.
+fn read_file(path: &Path, limit: u64) -> Result<String> {
+    let file = open(path)?;
+    if file.metadata().map_err(|cause| unreadable(path, cause))?.len() > limit {
+        return Err(too_long(path, limit));
+    }
+    read_up_to(file, path, limit)
+}
+
+fn too_long(path: &Path, limit: u64) -> Error {
+    Error::in_file(path, format!("it is over the limit of {} MiB", limit >> 20))
 }
 
 /// Like [`read_text`], for all of `source`. Errors name `path`.
@@ -47,7 +60,7 @@ pub(crate) fn read_up_to(source: impl Read, path: &Path, limit: u64) -> Result<S
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(path, cause))?;
     if bytes.len() as u64 > limit {
-        return Err(Error::in_file(path, format!("it is over the limit of {} MiB", limit >> 20)));
+        return Err(too_long(path, limit));
     }
     let text = std::str::from_utf8(&bytes).map_err(|error| {
         let line = line_of(&bytes, error.valid_up_to());

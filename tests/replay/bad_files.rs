@@ -69,7 +69,7 @@ fn a_huge_file_is_refused_without_being_read() {
         ("zeros.snap", b"", "not a morphevo snapshot"),
         ("padded.snap", &small, "other bytes follow its end"),
         ("longest.snap", &longest, "memory"),
-        ("zeros.json", b"", "over the limit of 16 MiB"),
+        ("zeros.json", b"", "over the limit of 256 MiB"),
     ];
     for (name, start, phrase) in cases {
         bench.write(name, start);
