@@ -38,6 +38,6 @@ fn main() {
 
 #[test]
 fn the_wave_moves_some_bodies() {
-    let distances = race(8);
+    let distances = race(64);
     assert!(distances.iter().any(|&distance| distance > 0.3), "{distances:?}");
 }
