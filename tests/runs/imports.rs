@@ -82,7 +82,8 @@ fn no_top_level_modules_import_each_other_in_a_circle() {
 
 #[test]
 fn only_the_catalog_knows_the_studies() {
-    let is_a_study = |module: &String| ["locomotion", "gathering"].contains(&module.as_str());
+    let is_a_study =
+        |module: &String| ["locomotion", "revolve2", "gathering"].contains(&module.as_str());
     let users =
         imports("experiments/src").into_iter().filter(|(_, used)| used.iter().any(is_a_study));
     assert_eq!(users.collect::<Imports>(), Imports::new());
