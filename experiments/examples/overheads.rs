@@ -4,13 +4,14 @@
 //! cargo run --release --example overheads -- fixtures/locomotion/robots/*.json
 //! ```
 
-use cpu_time::ProcessTime;
+mod timing;
+
 use morphevo::Study;
 use morphevo::engine::articulated::{self, Probes, Simulation, Trial};
 use morphevo::engine::lanes::InstructionSet;
 use morphevo::locomotion::{Batch, Design, Locomotion, Robot, Settings};
+use timing::compare;
 
-const ROUNDS: usize = 9;
 /// Of a default trial.
 const STEPS: u32 = 2000;
 
@@ -25,18 +26,6 @@ fn own_actions(study: &Locomotion, robot: &Robot) -> Vec<Vec<f32>> {
         step.is_multiple_of(physics.control_period).then(|| outputs.collect())
     };
     (0..STEPS).filter_map(tick).collect()
-}
-
-/// Prints the median and range of the CPU time of `work` over that of `base`, run in turns.
-fn compare<A, B>(name: &str, work: impl Fn() -> A, base: impl Fn() -> B) {
-    fn seconds<R>(work: impl Fn() -> R) -> f64 {
-        let start = ProcessTime::now();
-        std::hint::black_box(work());
-        start.elapsed().as_secs_f64()
-    }
-    let mut ratios: Vec<f64> = (0..ROUNDS).map(|_| seconds(&work) / seconds(&base)).collect();
-    ratios.sort_by(f64::total_cmp);
-    println!("{name}: {:.3} ({:.3} to {:.3})", ratios[ROUNDS / 2], ratios[0], ratios[ROUNDS - 1]);
 }
 
 fn main() -> morphevo::Result<()> {

@@ -87,6 +87,8 @@ pub struct Spatial {
     pub obstacles: Vec<Solid>,
     /// The lamps' positions.
     pub lights: Vec<[f32; 3]>,
+    /// The squares that it is to visit in turn, each as x, y and half its side.
+    pub targets: Vec<[f32; 3]>,
     /// The time at which the score is taken, in seconds. A robot that pays a cost walks on past it.
     pub scored_at: f32,
 }

@@ -33,14 +33,17 @@ fn awkward_names_stay_text_while_both_kinds_of_scene_play_side_by_side() {
 fn the_page_of_each_studys_run_plays() {
     let bench = Workbench::new();
     let on_rough_ground = format!("{LOCOMOTION} --set environment=7 --set starts=[[0.6,0.6,0]]");
-    for (study, folder) in [(on_rough_ground.as_str(), "walkers"), (GATHERING, "teams")] {
+    let in_hills = format!("{LOCOMOTION} --set world.height_map=hills --set task=waypoints");
+    for (study, folder) in
+        [(&*on_rough_ground, "walkers"), (&in_hills, "hills"), (GATHERING, "teams")]
+    {
         bench.succeed(&run(study, 2, folder));
         bench.succeed(&format!("replay {folder} {STILL} --out {folder}/index.html.png"));
     }
     drive(
         &bench,
         "player.js",
-        &["Champion of generation 2", "walkers/index.html", "teams/index.html"],
+        &["Champion of generation 2", "walkers/index.html", "hills/index.html", "teams/index.html"],
     );
 }
 

@@ -232,3 +232,17 @@ fn a_height_map_hides_what_is_under_it_or_behind_its_hills() {
     assert!(seen_over([0.0, 0.0, 0.0, 0.0, 0.0, 0.5, 0.0]) > 120);
     assert_eq!(seen_over([0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]), 0);
 }
+
+#[test]
+fn the_overview_shows_a_target_far_from_the_robots_path() {
+    let green_pixels = |targets| {
+        let mut flier = scenes::flier(Vec::new());
+        let Scene::Spatial(scene) = &mut flier.scene else { unreachable!() };
+        scene.parts.truncate(1);
+        scene.targets = targets;
+        find(&still(&flier, 1.0), |[red, green, blue]| red < 60 && green > red + 70 && blue < green)
+            .len()
+    };
+    assert_eq!(green_pixels(Vec::new()), 0);
+    assert!(green_pixels(vec![[5.0, -2.0, 0.3]]) > 15);
+}

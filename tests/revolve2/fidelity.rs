@@ -1,10 +1,12 @@
 //! With default settings, the 80 measured robots rank and travel as they do in Revolve2. The
 //! reference is the mean of its three minutely different starts.
 
-use crate::support::{rows, spearman};
+use crate::support::{fixture, rows, spearman};
 use crate::{reference_designs, study, text};
+use morphevo::engine::glam::DVec2;
 use morphevo::revolve2::Settings;
-use morphevo::walking::Walking;
+use morphevo::settings::Value;
+use morphevo::walking::{HeightSource, Walking};
 
 /// The least distance of a robot whose own error is counted, in m.
 const WALKS: f64 = 0.25;
@@ -48,4 +50,19 @@ fn on_the_plane_robots_agree_with_revolve2_after_10_and_30_seconds() {
         let Agreement { rank, ratio, median_error } = agreement("flat.csv", seconds, |_| ());
         assert!(rank >= least_rank && (ratio - 1.0).abs() <= 0.1 && median_error <= 0.06);
     }
+}
+
+/// Revolve2 dropped them from 0.04 m above the plane, whatever lay under them. Here all fall by the
+/// same gap, which is that less the mean height of the ground within 0.2 m of the start.
+#[test]
+fn on_the_height_map_robots_rank_as_in_revolve2() {
+    let Agreement { rank, ratio, .. } = agreement("rough.csv", 10, |settings| {
+        let world = &mut settings.world;
+        world.height_map =
+            HeightSource::read(&"heightmap.csv".into(), &fixture("revolve2")).unwrap();
+        let map = world.ground().unwrap().unwrap();
+        let around = (0..25).map(|at| DVec2::new((at % 5).into(), (at / 5).into()) * 0.1 - 0.2);
+        world.clearance = 0.04 - around.map(|place| map.height_at(place)).sum::<f64>() / 25.0;
+    });
+    assert!(rank >= 0.88 && (ratio - 1.0).abs() <= 0.1);
 }

@@ -8,6 +8,7 @@ mod extending;
 mod forged;
 mod formulas;
 mod habits;
+mod height_maps;
 mod imports;
 mod individuals;
 mod learning;

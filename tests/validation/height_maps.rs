@@ -294,6 +294,16 @@ fn the_bits_are_the_same_on_every_instruction_set_and_with_any_lane_mates() {
 }
 
 #[test]
+fn a_world_on_a_map_is_saved_with_it() {
+    let mut simulation = start(&reference_models()[0], &wilderness());
+    advance(&mut simulation, 100);
+    let mut restored = Simulation::restore(&simulation.save().unwrap()).unwrap();
+    advance(&mut simulation, 100);
+    advance(&mut restored, 100);
+    assert_eq!(restored.fingerprint(), simulation.fingerprint());
+}
+
+#[test]
 fn stepping_on_a_map_allocates_nothing() {
     let (models, environment) = (crowd(), wilderness());
     let trials = spread(&models);

@@ -1,5 +1,6 @@
 //! What a report keeps of one run, and how it is read from the run's folder.
 
+use super::rows;
 use crate::paper::{Exhibit, Paper, RunData, Window};
 use crate::run::{Checkpoint, History, RunFolder};
 use crate::settings::Assignment;
@@ -7,6 +8,11 @@ use crate::study::{Experiment, Finding, Member, Outcome, RobotFile, Trial};
 use crate::sweep::{self, Analysis, Plan, Run, State};
 use crate::{Catalog, Config, Error, Result, files, stats};
 use rayon::prelude::*;
+use std::path::Path;
+
+/// A longer command, such as one that spells out a height map, gives way to the run's own settings
+/// file. Windows's shell takes no more.
+const COMMAND_LIMIT: usize = 8000;
 
 /// The columns of `generations.csv` that every report can follow over time.
 pub const CURVES: [&str; 5] =
@@ -73,7 +79,12 @@ impl Record {
     fn read(catalog: &Catalog, plan: &Plan, run: Run, program: &str) -> Result<Self> {
         let (config, folder) = (plan.design.config(run)?, plan.run_folder(run));
         let (state, checkpoint) = State::read(catalog, &config, &folder);
-        let mut record = Self::new(run, state, command(catalog, &config, program)?);
+        let mut command = command(catalog, &config, program)?;
+        if command.len() > COMMAND_LIMIT {
+            let file = Path::new(&rows::folder(plan, run)).join("config.toml");
+            command = format!("{} run {}", quote(program), quote(&file.to_string_lossy()));
+        }
+        let mut record = Self::new(run, state, command);
         if let Some(checkpoint) = &checkpoint {
             let experiment = &*config.experiment()?;
             let finished =
@@ -244,9 +255,12 @@ fn final_values(history: &History) -> Vec<(String, f64)> {
     history.columns.iter().filter_map(value).collect()
 }
 
+fn quote(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
 /// It needs no file, so it works from a copy of `runs.csv` alone.
 fn command(catalog: &Catalog, config: &Config, program: &str) -> Result<String> {
-    let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
     let mut command = format!("{} run {}", quote(program), quote(config.study()));
     for entry in sweep::changes(catalog, config)?.iter().filter(|entry| entry.key != "seed") {
         let reads_back = |word: &&str| {

@@ -120,7 +120,16 @@ impl SweepFolder {
         let joined = stored.map_or(Ok(asked.clone()), |stored| stored.design.joined(&asked));
         let design = joined.map_err(|reason| self.refusal(reason))?;
         let naming = stored.map_or(Naming::Readable, |stored| stored.naming);
-        Ok(Plan { folder: self.clone(), runs: design.runs_of(&asked), design, naming })
+        let plan = Plan { folder: self.clone(), runs: design.runs_of(&asked), design, naming };
+        // It could be written, but never read again.
+        if plan.design_text().len() as u64 > files::TEXT_LIMIT {
+            return Err(Error::input(format!(
+                "the sweep's settings would take over {} MiB; use fewer or smaller height maps and \
+                 lists, or split it",
+                files::TEXT_LIMIT >> 20
+            )));
+        }
+        Ok(plan)
     }
 
     fn refusal(&self, reason: impl std::fmt::Display) -> Error {

@@ -46,6 +46,8 @@ fn check_spatial(scene: &Spatial) -> Verdict {
     let mut all_solids = solids().map(|(_, solid)| solid).chain(&scene.obstacles);
     require(all_solids.all(is_sound), "a solid has an impossible size or place")?;
     require(are_bounded(scene.lights.as_flattened()), "a lamp has an impossible place")?;
+    require(scene.targets.len() <= COUNT_LIMIT, "it has too many targets")?;
+    require(are_bounded(scene.targets.as_flattened()), "a target has an impossible place")?;
     require(!scene.scored_at.is_nan(), "its time of scoring is not a number")
 }
 

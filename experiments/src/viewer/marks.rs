@@ -1,6 +1,6 @@
 //! Lines on the ground: the grid that gives the scale, and the robot's trail.
 
-use super::shape::{Shape, corners, placement};
+use super::shape::{Shape, corners, placement, vector};
 use super::stage::{bounds, direction};
 use super::theme::THEME;
 use crate::recording::{Colour, Spatial};
@@ -15,6 +15,9 @@ const GRID_LIMIT: f64 = 120.0;
 const RULED_LIMIT: usize = 200;
 /// The most pieces of a grid line on a height map, on each side of the centre.
 const DRAPE_LIMIT: f64 = 64.0;
+
+/// A height above all terrain, in m.
+const SKY: f64 = 1e4;
 
 /// A straight line whose width on the screen is the same at any distance.
 #[derive(Clone, Copy)]
@@ -166,6 +169,38 @@ pub fn trail(scene: &Spatial, path: &[DVec3], frame_time: f64, ring_radius: f64)
     marks
 }
 
+/// Each target's square on the ground with a pennant of this `height`, and a faint line along the
+/// route to them from `start`.
+pub fn targets(scene: &Spatial, start: DVec3, height: f64) -> Vec<Mark> {
+    const PIECES: u32 = 12;
+    let places = scene.targets.iter().map(|target| vector(target).with_z(SKY));
+    let route: Vec<DVec3> = [start.with_z(SKY)].into_iter().chain(places).collect();
+    let ground = Ground::near(scene, &route);
+    let on_ground = |point| ground.top(point).unwrap_or(point.with_z(0.0));
+    let mark = |from, to, opacity: f32, width| Mark {
+        ends: ends(from, to),
+        opacity: [opacity; 2],
+        colour: THEME.target,
+        width,
+        since: None,
+    };
+    let draped = |from: DVec3, to: DVec3, opacity, width| {
+        let point = move |piece| on_ground(from.lerp(to, f64::from(piece) / f64::from(PIECES)));
+        (0..PIECES).map(move |piece| mark(point(piece), point(piece + 1), opacity, width))
+    };
+    let mut marks = Vec::new();
+    for (leg, &[_, _, half]) in route.windows(2).zip(&scene.targets) {
+        marks.extend(draped(leg[0], leg[1], 0.45, 1.2));
+        let corner = |[x, y]: [f32; 2]| leg[1] + vector(&[x * half, y * half, 0.0]);
+        let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]].map(corner);
+        marks.extend(corners.windows(2).flat_map(|side| draped(side[0], side[1], 1.0, 2.0)));
+        let pennant = [[0.0, 0.0], [0.0, 1.0], [0.35, 0.85], [0.0, 0.7]]
+            .map(|[out, up]| on_ground(leg[1]) + DVec3::new(out, 0.0, up) * height);
+        marks.extend(pennant.windows(2).map(|side| mark(side[0], side[1], 1.0, 2.0)));
+    }
+    marks
+}
+
 /// Finds the surface beneath a point.
 struct Ground {
     floor: bool,
@@ -195,6 +230,10 @@ impl Ground {
 
     /// The point itself, if nothing is beneath it.
     fn under(&self, point: DVec3) -> DVec3 {
+        self.top(point).unwrap_or(point)
+    }
+
+    fn top(&self, point: DVec3) -> Option<DVec3> {
         let drops = self.obstacles.iter().filter_map(|inverse| {
             let origin = inverse.transform_point3(point);
             let down = inverse.transform_vector3(DVec3::NEG_Z);
@@ -205,6 +244,6 @@ impl Ground {
         });
         let level = self.on_map(point).or(self.floor.then_some(0.0));
         let drop = drops.chain(level.map(|level| point.z - level)).min_by(f64::total_cmp);
-        point - DVec3::Z * drop.unwrap_or(0.0)
+        drop.map(|drop| point - DVec3::Z * drop)
     }
 }

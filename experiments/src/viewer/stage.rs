@@ -95,7 +95,9 @@ impl Stage {
         let robot = robot_props(scene);
         let track = steady_track(&robot, frames, frame_time);
         let reach = reach(&robot, frames, &track);
-        let (low, high) = bounds(track.iter().copied());
+        let targets = marks::targets(scene, robot[0].centre(&frames[0]), reach / 2.0);
+        let flags = targets.iter().flat_map(|mark| mark.ends.map(|end| vector(&end)));
+        let (low, high) = bounds(track.iter().copied().chain(flags));
         let (centre, span) = (low.midpoint(high), low.distance(high) / 2.0 + reach);
 
         let azimuth = viewpoint(track[track.len() - 1] - track[0]);
@@ -107,6 +109,7 @@ impl Stage {
         let path: Vec<DVec3> = frames.iter().map(|frame| robot[0].centre(frame)).collect();
         let mut terrain_marks = grid.on_obstacles(scene);
         terrain_marks.extend(scene.height_map.iter().flat_map(|map| grid.on_height_map(map)));
+        terrain_marks.extend(targets);
         terrain_marks.extend(marks::trail(scene, &path, frame_time, reach / 14.0));
         let walked = [low.truncate() - 2.0 * reach, high.truncate() + 2.0 * reach];
         let relief = scene.height_map.as_ref().map(|map| Relief::new(map, walked, &grid, sun));
@@ -139,6 +142,7 @@ impl Stage {
             scene.parts.iter().map(|part| Key::new(Symbol::Square, part.colour, &part.kind));
         let others = [
             (!scene.lights.is_empty()).then(|| Key::new(Symbol::Square, THEME.lamp, "lamp")),
+            (!scene.targets.is_empty()).then(|| Key::new(Symbol::Line, THEME.target, "target")),
             Some(Key::new(Symbol::Line, THEME.trail, "trail")),
             self.walks_on.then(|| Key::new(Symbol::Line, THEME.unscored_trail, "after scoring")),
             Some(Key::grid(self.grid_spacing)),

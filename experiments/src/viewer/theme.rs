@@ -16,6 +16,7 @@ pub struct Theme {
     /// The lightest obstacle and the darkest.
     pub obstacles: [Colour; 2],
     pub lamp: Colour,
+    pub target: Colour,
     pub trail: Colour,
     /// The trail after the score was taken.
     pub unscored_trail: Colour,
@@ -43,6 +44,7 @@ pub const THEME: Theme = Theme {
     grid: [104, 120, 145],
     obstacles: [[238, 229, 209], [200, 182, 150]],
     lamp: [255, 214, 64],
+    target: [16, 132, 96],
     trail: [200, 30, 98],
     unscored_trail: [140, 146, 160],
     shadow: [196, 200, 210],

@@ -54,7 +54,7 @@ impl Course {
             friction: settings.world.friction.0.unwrap_or(ground.friction),
             obstacles: settings.obstacles.boxes().unwrap_or(ground.obstacles),
             lights: settings.lights.lamps(),
-            height_map: None,
+            height_map: settings.world.ground()?,
         };
         let physics = settings.physics.physics()?;
         let steps = (settings.trial_seconds / physics.time_step).round().max(1.0) as u32;

@@ -10,6 +10,7 @@ mod batch;
 mod course;
 pub(crate) mod formats;
 mod goals;
+mod height_map;
 mod limits;
 mod measures;
 mod physics_settings;
@@ -27,6 +28,7 @@ pub use course::Course;
 pub use formats::mjcf::to_mjcf;
 pub use formats::scene::{Friction, Lights, OBSTACLE_LIMIT, Obstacles, Starts};
 pub use goals::{DirectedSettings, Scenario, TurningSettings, WaypointSettings};
+pub use height_map::{HeightSource, Spacing};
 pub use limits::LimitSettings;
 pub use physics_settings::{
     ContactModel, FrictionShape, PhysicsSettings, ServoModel, WorldSettings,

@@ -1,8 +1,11 @@
 //! The settings of the walkers' world and solver.
 
 use super::formats::scene::Friction;
+use super::height_map::{HeightSource, Spacing};
 use crate::settings::Invalid;
-use morphevo_engine::articulated::{DampedContacts, FrictionModel, Physics, PositionServos};
+use morphevo_engine::articulated::{
+    DampedContacts, FrictionModel, HeightMap, Physics, PositionServos,
+};
 
 crate::settings! {
     /// The world, besides its obstacles and lights.
@@ -14,6 +17,16 @@ crate::settings! {
         gravity: [f64; 3] = [0.0, 0.0, -9.81], in -1000.0..=1000.0;
         /// Whether there is an endless floor at z = 0.
         floor: bool = true;
+        /// Uneven ground in the floor's place, centred on the origin: "none"; "rough", "hills" or
+        /// "steps", which are generated; a CSV of heights in m, whose lines follow each other along
+        /// +y, or its rows as lists; or a grey PNG, in which black is 0, white 1 m and the top +y.
+        height_map: HeightSource = HeightSource::default();
+        /// The distance between the map's points in m: one number, or two for x and y.
+        height_map_spacing: Spacing = Spacing([0.1; 2]), in HeightMap::LEAST_SPACING..=100.0;
+        /// Every height of the map is multiplied by this.
+        height_map_scale: f64 = 1.0, in -1000.0..=1000.0;
+        /// The seed of a generated map. It is not the run's, so that all runs meet the same ground.
+        height_map_seed: u64 = 1;
         /// The gap under a robot at its start, in m.
         clearance: f64 = 0.002, in 0.0..=10.0;
     }

@@ -7,7 +7,7 @@ use crate::recording::{self, Brain, Motion, Node, Recording, Scene, Solid, Spati
 use crate::study::{Outcome, Trial};
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{
-    Diverged, Ending, Geometry, Moment, Simulation, TripwireMonitor,
+    Diverged, Ending, Geometry, Moment, Route, Simulation, TripwireMonitor,
 };
 use morphevo_engine::neural::recurrent::{Network, Neuron};
 
@@ -126,8 +126,13 @@ fn scene(course: &Course, entry: &Entry, anatomy: &Anatomy) -> Spatial {
             .map(|it| solid(Geometry::Box { half: it.half }, it.position, it.rotation))
             .collect(),
         lights: environment.lights.iter().map(|light| narrow(light.position.to_array())).collect(),
+        targets: course.route.iter().flat_map(targets).collect(),
         scored_at: (f64::from(entry.trial.mark) * course.physics.time_step) as f32,
     }
+}
+
+fn targets(route: &Route) -> impl Iterator<Item = [f32; 3]> {
+    route.waypoints.iter().map(|point| narrow([point.x, point.y, route.tolerance]))
 }
 
 fn brain(network: &Network, ports: &[PortLabel]) -> Brain {

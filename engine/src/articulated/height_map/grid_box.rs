@@ -26,22 +26,26 @@ pub(in crate::articulated) const EDGES: [[usize; 2]; 12] = [
 ];
 
 impl<L: Lanes> GridBox<L> {
-    /// Bit k of `index` says at which end of side k the corner is.
+    /// Bit k of a corner's number says at which end of side k it is.
     #[inline(always)]
-    pub fn corner(&self, index: usize) -> Vec3<L> {
-        let mut corner = self.centre;
-        for (axis, &side) in self.sides.iter().enumerate() {
-            corner = if index >> axis & 1 == 0 { corner - side } else { corner + side };
-        }
-        corner
+    pub fn corners(&self) -> [Vec3<L>; 8] {
+        let [a, b, c] = self.sides;
+        let (low, high) = (self.centre - c, self.centre + c);
+        let [p, q, r, s] = [low - b, low + b, high - b, high + b];
+        [p - a, p + a, q - a, q + a, r - a, r + a, s - a, s + a]
+    }
+
+    /// Half of each side of its bounds.
+    #[inline(always)]
+    pub fn extent(&self) -> Vec3<L> {
+        let [a, b, c] = self.sides;
+        a.magnitudes() + b.magnitudes() + c.magnitudes()
     }
 
     /// Its least and greatest coordinates.
     #[inline(always)]
-    pub fn bounds(&self) -> [Vec3<L>; 2] {
-        let [a, b, c] = self.sides;
-        let half = a.magnitudes() + b.magnitudes() + c.magnitudes();
-        [self.centre - half, self.centre + half]
+    fn bounds(&self) -> [Vec3<L>; 2] {
+        [self.centre - self.extent(), self.centre + self.extent()]
     }
 
     /// How far it reaches from its centre along a `normal`.
@@ -107,7 +111,8 @@ impl GridBox<f32> {
     pub fn lift(&self, surface: &Surface, least: f32) -> f32 {
         let mut lift = least;
         if -self.roof(surface).1 > least {
-            for [from, to] in EDGES.map(|ends| ends.map(|end| self.corner(end))) {
+            let corners = self.corners();
+            for [from, to] in EDGES.map(|ends| ends.map(|end| corners[end])) {
                 let depths = surface.profile(from, to - from, 1.0).map(|(_, depth)| depth);
                 lift = depths.fold(lift, f32::max);
             }

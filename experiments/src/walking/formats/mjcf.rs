@@ -4,8 +4,8 @@ use crate::markup::escape;
 use crate::walking::{Anatomy, Walker};
 use glam::{DQuat, DVec3};
 use morphevo_engine::articulated::{
-    Body, Environment, FrictionModel, Geometry, Model, Motor, Mount, Physics, PositionServos,
-    Sensor, Simulation, Start, Trial,
+    Body, Environment, FrictionModel, Geometry, HeightMap, Model, Motor, Mount, Physics,
+    PositionServos, Sensor, Simulation, Start, Trial,
 };
 
 /// The rotor inertia that keeps MuJoCo's velocity servos stable on such light links, in kg m².
@@ -16,6 +16,13 @@ const SERVO_GAIN: f64 = 0.1;
 /// Revolve2's step in seconds, which it integrates by Runge-Kutta.
 const REVOLVE2_STEP: f64 = 0.001;
 
+/// The thickness of the slab under a height field, in m.
+const FIELD_BASE: f64 = 0.1;
+/// MuJoCo refuses a height field of no height, in m.
+const LEAST_FIELD_HEIGHT: f64 = 1e-6;
+
+const EDGE_NOTE: &str = "!-- MuJoCo's ground ends at the edge of the height field. In morphevo the \
+                         edge's heights go on.";
 const BOX_FRICTION_NOTE: &str = "!-- MuJoCo has no box of friction. Its pyramid agrees with the box \
                                  along x and y, and has half the friction along the diagonals.";
 
@@ -25,7 +32,7 @@ const BOX_FRICTION_NOTE: &str = "!-- MuJoCo has no box of friction. Its pyramid 
 /// angle in rad, and any other's is its target speed in rad/s. The brain is not exported, and sensors
 /// only as sites. Limbs collide with each other, except that MuJoCo never collides a body with its
 /// parent. Box friction becomes MuJoCo's pyramid. With position servos, the model is stepped as
-/// Revolve2 steps it.
+/// Revolve2 steps it. A height map is written out in full.
 pub fn to_mjcf(
     robot: &dyn Walker,
     environment: &Environment,
@@ -62,6 +69,7 @@ pub fn to_mjcf(
     }
     xml.leaf("geom", &surface);
     xml.close();
+    environment.height_map.iter().for_each(|map| add_height_field(&mut xml, map));
     xml.open("worldbody", "");
     add_terrain(&mut xml, environment);
     add_bodies(&mut xml, robot, &placed(pose.translation, pose.rotation));
@@ -84,10 +92,32 @@ impl Exported<'_> {
     }
 }
 
+fn height_range(map: &HeightMap) -> [f64; 2] {
+    let heights = map.heights().iter().copied().map(f64::from);
+    [heights.clone().fold(f64::INFINITY, f64::min), heights.fold(f64::NEG_INFINITY, f64::max)]
+}
+
+/// MuJoCo stretches the elevations from 0 to the field's height, and takes the row at +y first.
+fn add_height_field(xml: &mut Xml, map: &HeightMap) {
+    let ([columns, rows], [lowest, highest]) = (map.points(), height_range(map));
+    let (half, height) = (map.size() / 2.0, (highest - lowest).max(LEAST_FIELD_HEIGHT));
+    let size = numbers(&[half.x, half.y, height, FIELD_BASE]);
+    let line = |row: &[f32]| Vec::from_iter(row.iter().map(f32::to_string)).join(" ");
+    let lines = Vec::from_iter(map.heights().rchunks(columns).map(line)).join("\n");
+    xml.line(EDGE_NOTE, "-->");
+    xml.open("asset", "");
+    let grid = format!(r#"nrow="{rows}" ncol="{columns}" size="{size}""#);
+    xml.leaf("hfield", &format!("name=\"ground\" {grid} elevation=\"\n{lines}\""));
+    xml.close();
+}
+
 fn add_terrain(xml: &mut Xml, environment: &Environment) {
     const FIXED: &str = r#"conaffinity="1" rgba="0.7 0.7 0.7 1""#;
     xml.leaf("light", r#"pos="0 0 5" directional="true""#);
-    if environment.floor {
+    if let Some(map) = &environment.height_map {
+        let lowest = numbers(&[height_range(map)[0]]);
+        xml.leaf("geom", &format!(r#"type="hfield" hfield="ground" pos="0 0 {lowest}" {FIXED}"#));
+    } else if environment.floor {
         xml.leaf("geom", &format!(r#"type="plane" size="0 0 0.25" {FIXED}"#));
     }
     for obstacle in &environment.obstacles {

@@ -4,11 +4,11 @@ use super::rows::{not_a_number, numbered_lines, without_comment};
 use crate::{Error, Result, files};
 use std::path::Path;
 
-/// The columns of each form that a row can take.
-pub(super) type Forms = &'static [&'static [&'static str]];
+/// The columns of each form that a row can take. A grid of any width has none.
+pub(in crate::walking) type Forms = &'static [&'static [&'static str]];
 
 /// Gives each row of the file at `path` to `add`, with its line.
-pub(super) fn read(
+pub(in crate::walking) fn read(
     path: &Path,
     forms: Forms,
     mut add: impl FnMut(usize, &[f64]) -> Result<(), String>,
@@ -77,6 +77,11 @@ struct Sheet {
 impl Sheet {
     /// Any other header could mean other quantities or units.
     fn read_header(&mut self, cells: &[&str]) -> Result<(), String> {
+        if self.forms.is_empty() {
+            return Err(
+                "this is a title or a header, and only numbers are read; put # before it".into()
+            );
+        }
         let place = |name: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
         let form = self.forms.iter().find(|form| form.len() == cells.len());
         self.places = form.and_then(|form| form.iter().map(place).collect());

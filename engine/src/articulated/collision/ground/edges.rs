@@ -4,21 +4,22 @@ use super::touching::{Sunken, Touching};
 use super::{Suspects, corner_place};
 use crate::articulated::collision::box_pair::LEAST_DEPTH;
 use crate::articulated::height_map::{CREASES, EDGES, Surface};
-use crate::lanes::{Lanes, MAX_WIDTH, SetBits, Vec3, gather, round};
+use crate::lanes::{Lanes, MAX_WIDTH, Vec3, gather, round};
 
 /// One contact for each edge that is deeper at some crease than at both its ends: at the deepest.
 #[inline(always)]
 pub(super) fn touch_edges<L: Lanes>(
     surface: &Surface,
-    suspects: &Suspects,
+    suspects: &mut Suspects,
     touching: &mut Touching<L>,
 ) {
-    for edges in suspects.edges.chunks(L::WIDTH) {
-        // Lanes past the last edge get one of no length.
-        let mut places = [[0; MAX_WIDTH]; 2];
-        for (lane, &[near_box, edge]) in edges.iter().enumerate() {
-            for (places, corner) in places.iter_mut().zip(EDGES[edge as usize]) {
-                places[lane] = 4 * corner_place::<L>(near_box as usize, corner) as u32;
+    while !suspects.edges.is_empty() {
+        // Lanes past the last edge get one of no length, which crosses nothing.
+        let (mut boxes, mut places) = ([0; MAX_WIDTH], [[0; MAX_WIDTH]; 2]);
+        for (lane, (near_box, edge)) in (0..L::WIDTH).zip(&mut suspects.edges) {
+            boxes[lane] = near_box;
+            for (places, corner) in places.iter_mut().zip(EDGES[edge]) {
+                places[lane] = 4 * corner_place::<L>(near_box, corner) as u32;
             }
         }
         let [x, y, z, at_start] = gather::<L>(suspects.corners.as_flattened(), &places[0]);
@@ -26,9 +27,8 @@ pub(super) fn touch_edges<L: Lanes>(
         let [x, y, z, at_end] = gather::<L>(suspects.corners.as_flattened(), &places[1]);
         let least = at_start.greater(at_end).greater(L::zero()) + LEAST_DEPTH;
         let sunken = deepest_crossing(surface, start, Vec3::new(x, y, z), least);
-        let in_use = u32::MAX >> (32 - edges.len());
-        for lane in SetBits(sunken.height.above(least).to_bits() & in_use) {
-            touching.add_of_box(edges[lane][0] as usize, sunken.lane(lane), false);
+        for lane in sunken.height.above(least).set_lanes() {
+            touching.add_of_box(boxes[lane], sunken.lane(lane), false);
         }
     }
 }
@@ -50,7 +50,6 @@ fn deepest_crossing<L: Lanes>(
         let mut number = round((from.lesser(to) + 0.5).greater(L::splat(first)));
         let bound = from.greater(to).lesser(L::splat(last + 0.5));
         let slowness = from.equals(to).select(L::splat(1.0), to - from).inverse();
-        // An edge that is no longer finite has no length either.
         let has_length = (to - from).magnitude().above(L::zero());
         loop {
             let crosses = number.below(bound) & has_length;

@@ -9,6 +9,7 @@
 
 mod edges;
 mod near_boxes;
+mod picks;
 mod touching;
 
 use super::Contacts;
@@ -17,9 +18,10 @@ use crate::articulated::HeightMap;
 use crate::articulated::components::{Columns, Rim};
 use crate::articulated::height_map::{EDGES, GridBox, Surface};
 use crate::articulated::rig::Rig;
-use crate::lanes::{Lanes, Mask, Quad, SetBits, Vec3, store_quads};
+use crate::lanes::{Lanes, Mask, Quad, Vec3, store_quads};
 use bytemuck::Zeroable;
 use near_boxes::{NearBox, NearBoxes};
+use picks::Picks;
 use touching::{Owner, Sunken, Touching};
 
 pub(super) struct Ground<L: Lanes> {
@@ -31,18 +33,17 @@ pub(super) struct Ground<L: Lanes> {
 }
 
 /// What the near boxes' corners say of them. A box is named by its place among the near ones.
-#[derive(Default)]
 struct Suspects {
     /// Each corner's x, y and z, and the height of the ground above it. See [`corner_place`].
     corners: Vec<Quad>,
-    /// The sunken corners of hulls, each as its box and its own number.
-    hull_corners: Vec<[u32; 2]>,
+    /// The sunken corners of hulls.
+    hull_corners: Picks,
     /// The other sunken corners.
-    inner_corners: Vec<[u32; 2]>,
+    inner_corners: Picks,
     /// The edges that may be deeper than both their ends.
-    edges: Vec<[u32; 2]>,
+    edges: Picks,
     /// The boxes with a face that may be deeper than all its edges.
-    faces: Vec<u32>,
+    faces: Picks,
 }
 
 /// Where [`Suspects::corners`] holds a corner of a near box.
@@ -60,14 +61,10 @@ fn bit<L: Lanes>(mask: Mask<L>, index: usize) -> L {
 impl<L: Lanes> Ground<L> {
     pub fn new(map: &HeightMap, rigs: &[Rig], slots: usize) -> Self {
         let near = NearBoxes::new(rigs, slots);
-        let room = |each: usize| Vec::with_capacity(each * near.capacity());
-        let suspects = Suspects {
-            corners: vec![[0.0; 4]; 8 * near.capacity()],
-            hull_corners: room(8),
-            inner_corners: room(8),
-            edges: room(EDGES.len()),
-            faces: Vec::with_capacity(near.capacity()),
-        };
+        let [hull_corners, inner_corners, edges, faces] =
+            [(); 4].map(|()| Picks::with_room(near.limit()));
+        let corners = vec![[0.0; 4]; 8 * near.limit()];
+        let suspects = Suspects { corners, hull_corners, inner_corners, edges, faces };
         Self { map: map.clone(), near, suspects, hull_depths: vec![L::zero(); slots] }
     }
 
@@ -75,7 +72,7 @@ impl<L: Lanes> Ground<L> {
     pub fn collide(&mut self, columns: &Columns<L>, contacts: &mut Contacts<L>) {
         let Self { map, near, suspects, hull_depths } = self;
         let surface = map.surface();
-        system!(near.find(surface, columns));
+        near.find(surface, columns);
         system!(suspects.find(surface, near));
         let touching = &mut Touching::new(surface, columns, near, hull_depths, contacts);
         system!({
@@ -83,8 +80,8 @@ impl<L: Lanes> Ground<L> {
             suspects.touch_corners(surface, touching);
         });
         system!(edges::touch_edges(surface, suspects, touching));
-        system!(for &near_box in &suspects.faces {
-            touch_peaks(surface, near, near_box as usize, touching);
+        system!(for (near_box, _) in &mut suspects.faces {
+            touch_peaks(surface, near, near_box, touching);
         });
     }
 }
@@ -96,46 +93,36 @@ impl Suspects {
         self.inner_corners.clear();
         self.edges.clear();
         self.faces.clear();
-        for first in (0..near.len()).step_by(L::WIDTH) {
-            let boxes = near.vector(first);
+        let lanes = L::from_fn(|lane| f32::from_bits(lane as u32));
+        for (first, boxes) in (0..).step_by(L::WIDTH).zip(&near.vectors) {
             let (mut depths, mut sunken) = ([L::zero(); 8], L::zero());
-            for (index, depth) in depths.iter_mut().enumerate() {
-                let corner = boxes.shape.corner(index);
-                *depth = surface.under(corner).height - corner.z;
+            for (index, corner) in boxes.shape.corners().iter().enumerate() {
+                let depth = surface.under(*corner).height - corner.z;
+                let records = &mut self.corners[corner_place::<L>(first, index)..];
+                store_quads(records, [corner.x, corner.y, corner.z, depth]);
                 sunken = sunken.bit_or(bit(depth.above(L::zero()), index));
-                let places = &mut self.corners[corner_place::<L>(first, index)..];
-                store_quads(places, [corner.x, corner.y, corner.z, *depth]);
+                depths[index] = depth;
             }
-            let (edges, has_face) = suspect_edges_and_faces(&boxes, &depths);
-
-            let in_use = u32::MAX >> (32 - (near.len() - first).min(L::WIDTH));
+            let (edges, has_face) = suspect_edges_and_faces(boxes, &depths);
+            let places = lanes.bit_or(L::splat(f32::from_bits(first as u32)));
             let on_hull = sunken.bit_and(boxes.hull_corners);
-            for (list, bits) in [
-                (&mut self.hull_corners, on_hull),
-                (&mut self.inner_corners, sunken.bit_xor(on_hull)),
-                (&mut self.edges, edges),
-            ] {
-                for lane in SetBits(bits.above_signed(L::zero()).to_bits() & in_use) {
-                    for index in SetBits(bits.lane(lane).to_bits()) {
-                        list.push([(first + lane) as u32, index as u32]);
-                    }
-                }
-            }
-            for lane in SetBits(has_face.to_bits() & in_use) {
-                self.faces.push((first + lane) as u32);
-            }
+            self.hull_corners.add(places, on_hull);
+            self.inner_corners.add(places, sunken.bit_xor(on_hull));
+            self.edges.add(places, edges);
+            self.faces.add(places, bit(has_face, 0));
         }
     }
 
     #[inline(always)]
-    fn touch_corners<L: Lanes>(&self, surface: &Surface, touching: &mut Touching<L>) {
-        for (corners, is_on_hull) in [(&self.hull_corners, true), (&self.inner_corners, false)] {
-            for &[near_box, corner] in corners {
-                let [x, y, z, height] =
-                    self.corners[corner_place::<L>(near_box as usize, corner as usize)];
+    fn touch_corners<L: Lanes>(&mut self, surface: &Surface, touching: &mut Touching<L>) {
+        for (picks, is_on_hull) in
+            [(&mut self.hull_corners, true), (&mut self.inner_corners, false)]
+        {
+            for (near_box, corner) in picks {
+                let [x, y, z, height] = self.corners[corner_place::<L>(near_box, corner)];
                 let point = Vec3::new(x, y, z);
                 let sunken = Sunken { point, normal: surface.under(point).normal(), height };
-                touching.add_of_box(near_box as usize, sunken, is_on_hull);
+                touching.add_of_box(near_box, sunken, is_on_hull);
             }
         }
     }
@@ -155,7 +142,7 @@ fn suspect_edges_and_faces<L: Lanes>(boxes: &NearBox<L>, depths: &[L; 8]) -> (L,
         let play = boxes.bend * side.x.mul_add(side.x, side.y * side.y).sqrt();
         let (rise, fall) = ((play - climbs[axis]) * 2.0, (play + climbs[axis]) * 2.0);
         is_level[axis] = rise.lesser(fall).above(L::zero());
-        for (index, &[from, to]) in EDGES.iter().enumerate().skip(4 * axis).take(4) {
+        for (index, &[from, to]) in (4 * axis..).zip(&EDGES[4 * axis..][..4]) {
             let apex = depths[from].mul_add(fall, (depths[to] + fall) * rise);
             edges = edges.bit_or(bit(is_level[axis] & apex.above(L::zero()), index));
         }

@@ -1,9 +1,10 @@
 //! The keys of a simulator conf.
 
-use super::Conf;
+use super::{Conf, Line};
 use crate::Result;
 use crate::locomotion::{Obstacles, PhysicsSettings};
 use crate::settings::Value;
+use crate::walking::HeightSource;
 use std::path::Path;
 
 pub(super) fn translate(conf: &mut Conf) -> Result<()> {
@@ -50,18 +51,14 @@ fn translate_time(conf: &mut Conf) -> Result<()> {
 }
 
 fn translate_world(conf: &mut Conf) -> Result<()> {
-    const NO_HEIGHT_MAPS: &str = "height maps are not supported, so the floor stays flat";
-    // RoboGen's flat floor is endless too: its size is only drawn.
-    conf.skip(&["terrainLength", "terrainWidth", "terrainHeight"]);
     match conf.take("terrainType") {
         Some(line) if line.is("empty") => conf.set(&line, "world.floor", false),
-        Some(line) if line.is("rugged") => conf.cannot_honour(&line, NO_HEIGHT_MAPS),
+        Some(line) if line.is("rugged") => translate_height_map(conf, &line)?,
         Some(line) if !line.is("flat") => return Err(line.expected("flat, empty or rugged")),
         _ => {}
     }
-    if let Some(line) = conf.take("terrainHeightField") {
-        conf.cannot_honour(&line, NO_HEIGHT_MAPS);
-    }
+    // RoboGen's flat floor is endless too: its size is only drawn.
+    conf.skip(&["terrainLength", "terrainWidth", "terrainHeight", "terrainHeightField"]);
     if let Some(line) = conf.take("gravity") {
         let vertical = line.number().map(|z| [0.0, 0.0, z]);
         let gravity = vertical.or_else(|_| line.numbers(',', "z or x,y,z"))?;
@@ -74,6 +71,25 @@ fn translate_world(conf: &mut Conf) -> Result<()> {
         }
     }
     translate_obstacles(conf)
+}
+
+/// The image is stretched over the terrain's length along x and its width along y.
+fn translate_height_map(conf: &mut Conf, rugged: &Line) -> Result<()> {
+    let image = conf.file("terrainHeightField");
+    let sizes = ["terrainLength", "terrainWidth", "terrainHeight"].map(|key| conf.take(key));
+    let (Some(image), [Some(length), Some(width), Some(height)]) = (image, sizes) else {
+        let reason = "it needs the image of `terrainHeightField`, `terrainLength`, `terrainWidth` \
+                      and `terrainHeight`, so the floor stays flat";
+        conf.cannot_honour(rugged, reason);
+        return Ok(());
+    };
+    let source = HeightSource::of_file(&image.path());
+    let (source, [columns, rows]) = source.map_err(|fault| image.origin.error(fault))?;
+    let spacing = [length.number()? / (columns - 1) as f64, width.number()? / (rows - 1) as f64];
+    conf.set(&image, "world.height_map", source.write());
+    conf.set(&length, "world.height_map_spacing", spacing.to_vec());
+    conf.set(&height, "world.height_map_scale", height.number()?);
+    Ok(())
 }
 
 fn translate_obstacles(conf: &mut Conf) -> Result<()> {
