@@ -15,7 +15,7 @@ const RIM: f64 = 1.3;
 /// A map whose heights differ by less than this uses only some of the colours, in m.
 const LEAST_RANGE: f64 = 0.1;
 /// The slope that gets half of the full shading.
-const GENTLE_SLOPE: f64 = 0.2;
+const GENTLE_SLOPE: f64 = 0.18;
 
 pub struct Relief {
     /// The number of points in a row.
@@ -82,5 +82,5 @@ fn lines(first: f64, step: f64, centre: f64, radius: f64) -> Vec<f64> {
 fn brightness(normal: DVec3, sun: DVec3) -> f64 {
     let lean = normal.truncate();
     let towards_sun = lean.dot(sun.truncate().normalize()) / (lean.length() + GENTLE_SLOPE);
-    0.92 + 0.14 * towards_sun - 0.12 * (1.0 - normal.z)
+    0.93 + 0.22 * towards_sun - 0.12 * (1.0 - normal.z)
 }

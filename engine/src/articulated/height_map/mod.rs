@@ -11,7 +11,8 @@ mod surface;
 
 pub(super) use grid_box::{EDGES, GridBox};
 pub(super) use lines::CREASES;
-pub(super) use surface::Surface;
+pub(super) use roofs::{Footprint, Window};
+pub(super) use surface::{Spot, Surface};
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};

@@ -6,7 +6,7 @@
 
 use super::surface::look_up;
 use super::{Grid, Surface};
-use crate::lanes::{Lanes, Quad, Vec3, round};
+use crate::lanes::{Lanes, Quad, Vec3, lane_struct, round};
 use std::ops::Range;
 
 pub(super) struct Roofs {
@@ -92,20 +92,41 @@ fn fit(grid: &Grid, window: [Range<usize>; 2]) -> Quad {
     [slope[0], slope[1], top, worst.sqrt()]
 }
 
+lane_struct! {
+    /// The cells under something: the first along x and y, and the most that follow along either.
+    pub(in crate::articulated) struct Footprint<L> { first: [L; 2], span: L }
+}
+
+lane_struct! {
+    /// A window's first point, and the place of its roof among the numbers of all.
+    pub(in crate::articulated) struct Window<L> { first: [L; 2], index: L }
+}
+
+/// A roof is found in three stages, each of which waits long for the one before. A kernel that takes
+/// many boxes through one stage at a time keeps the CPU busy meanwhile.
 impl Surface {
-    /// A roof over all the ground between the bounds `low` and `high` along x and y.
+    /// Of all that lies between the bounds `low` and `high` along x and y.
     #[inline(always)]
-    pub fn roof<L: Lanes>(&self, low: Vec3<L>, high: Vec3<L>) -> Roof<L> {
+    pub fn footprint<L: Lanes>(&self, [low, high]: [Vec3<L>; 2]) -> Footprint<L> {
         let (column, row) = (self.cell(low.x, 0), self.cell(low.y, 1));
         let span = (self.cell(high.x, 0) - column).greater(self.cell(high.y, 1) - row);
+        Footprint { first: [column, row], span: span.greater(L::zero()) }
+    }
+
+    #[inline(always)]
+    pub fn window<L: Lanes>(&self, &Footprint { first: [x, y], span }: &Footprint<L>) -> Window<L> {
         let [stride, inverse, in_row, before] =
-            look_up(self.roofs.sizes.as_flattened(), span.greater(L::zero()) * 4.0);
+            look_up(self.roofs.sizes.as_flattened(), span * 4.0);
         let downwards = inverse.mul_add(L::splat(0.5), L::splat(-0.5));
         let (column, row) =
-            (round(column.mul_add(inverse, downwards)), round(row.mul_add(inverse, downwards)));
+            (round(x.mul_add(inverse, downwards)), round(y.mul_add(inverse, downwards)));
         let index = row.mul_add(in_row, column.mul_add(L::splat(4.0), before));
+        Window { first: [column * stride, row * stride], index }
+    }
+
+    #[inline(always)]
+    pub fn roof<L: Lanes>(&self, &Window { first: [x, y], index }: &Window<L>) -> Roof<L> {
         let [along_x, along_y, height, bend] = look_up(self.roofs.roofs.as_flattened(), index);
-        let point = Vec3::new(column * stride, row * stride, height);
-        Roof { point, slope: [along_x, along_y], bend }
+        Roof { point: Vec3::new(x, y, height), slope: [along_x, along_y], bend }
     }
 }

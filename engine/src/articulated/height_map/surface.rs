@@ -2,7 +2,7 @@
 
 use super::Grid;
 use super::roofs::Roofs;
-use crate::lanes::{Lanes, Vec3, gather, round};
+use crate::lanes::{Lanes, Vec3, gather, lane_struct, round};
 
 /// A point that stands out from its neighbours by less than this is no peak, but rounding, in m.
 const LEAST_PROMINENCE: f32 = 1e-6;
@@ -23,6 +23,21 @@ pub(in crate::articulated) struct Surface {
     /// The height of each point at which the ground bends down along both x and y; -∞ elsewhere.
     /// Only these can reach further into a face than its edges do.
     peaks: Vec<f32>,
+}
+
+lane_struct! {
+    /// A place, as where the heights of its nearest cell start and its offset from that cell's corner.
+    pub(in crate::articulated) struct Spot<L> { index: L, x: L, y: L }
+}
+
+impl<L: Lanes> Spot<L> {
+    /// A number that is equal for places in one triangle, and NaN beyond the map.
+    #[inline(always)]
+    pub fn triangle(&self) -> L {
+        let Self { index, x, y } = *self;
+        let is_on_map = x.lesser(y).at_least(L::zero()) & x.greater(y).at_most(L::splat(1.0));
+        is_on_map.select(index + x.at_least(y).keep(L::splat(1.0)), L::splat(f32::NAN))
+    }
 }
 
 /// The ground's plane at some place.
@@ -112,11 +127,22 @@ impl Surface {
     /// The ground under a point, or over it.
     #[inline(always)]
     pub fn under<L: Lanes>(&self, point: Vec3<L>) -> Facet<L> {
+        self.facet(&self.spot(point))
+    }
+
+    /// The first half of [`Self::under`].
+    #[inline(always)]
+    pub fn spot<L: Lanes>(&self, point: Vec3<L>) -> Spot<L> {
         let (column, row) = (self.cell(point.x, 0), self.cell(point.y, 1));
         let index = row.mul_add(L::splat(2.0 * self.columns as f32), column + column);
+        Spot { index, x: point.x - column, y: point.y - row }
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn facet<L: Lanes>(&self, &Spot { index, x, y }: &Spot<L>) -> Facet<L> {
         let [south_west, north_west, south_east, north_east] =
             look_up(self.pairs.as_flattened(), index);
-        let (x, y) = (point.x - column, point.y - row);
         let (east, north) =
             (x.within(L::zero(), L::splat(1.0)), y.within(L::zero(), L::splat(1.0)));
         let is_south_east = x.at_least(y);

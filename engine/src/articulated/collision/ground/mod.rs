@@ -16,9 +16,9 @@ use super::Contacts;
 use super::planes::lowest_point;
 use crate::articulated::HeightMap;
 use crate::articulated::components::{Columns, Rim};
-use crate::articulated::height_map::{EDGES, GridBox, Surface};
+use crate::articulated::height_map::{EDGES, GridBox, Spot, Surface};
 use crate::articulated::rig::Rig;
-use crate::lanes::{Lanes, Mask, Quad, Vec3, store_quads};
+use crate::lanes::{Lanes, Mask, Quad, Vec3, round, store_quads};
 use bytemuck::Zeroable;
 use near_boxes::{NearBox, NearBoxes};
 use picks::Picks;
@@ -95,15 +95,21 @@ impl Suspects {
         self.faces.clear();
         let lanes = L::from_fn(|lane| f32::from_bits(lane as u32));
         for (first, boxes) in (0..).step_by(L::WIDTH).zip(&near.vectors) {
-            let (mut depths, mut sunken) = ([L::zero(); 8], L::zero());
-            for (index, corner) in boxes.shape.corners().iter().enumerate() {
-                let depth = surface.under(*corner).height - corner.z;
+            let (corners, mut spots) = (boxes.shape.corners(), [Spot::zeroed(); 8]);
+            let (mut triangles, mut depths, mut sunken) =
+                ([L::zero(); 8], [L::zero(); 8], L::zero());
+            for (index, &corner) in corners.iter().enumerate() {
+                spots[index] = surface.spot(corner);
+                triangles[index] = spots[index].triangle();
+            }
+            for (index, corner) in corners.iter().enumerate() {
+                let depth = surface.facet(&spots[index]).height - corner.z;
                 let records = &mut self.corners[corner_place::<L>(first, index)..];
                 store_quads(records, [corner.x, corner.y, corner.z, depth]);
                 sunken = sunken.bit_or(bit(depth.above(L::zero()), index));
                 depths[index] = depth;
             }
-            let (edges, has_face) = suspect_edges_and_faces(boxes, &depths);
+            let (edges, has_face) = suspect_edges_and_faces(boxes, &depths, &triangles);
             let places = lanes.bit_or(L::splat(f32::from_bits(first as u32)));
             let on_hull = sunken.bit_and(boxes.hull_corners);
             self.hull_corners.add(places, on_hull);
@@ -129,13 +135,17 @@ impl Suspects {
 }
 
 /// A bit for each edge whose middle may be sunk, and deeper than both its ends; and whether the same
-/// may hold of a face. `depths` are the corners'.
+/// may hold of a face. `depths` and `triangles` are the corners'.
 ///
 /// From one end of an edge to the other, the depth grows by at most `rise` and shrinks by at most
 /// `fall`, at any point's rate. It has a maximum on the way only if both are positive, and that is
 /// at most where those two bounds meet.
 #[inline(always)]
-fn suspect_edges_and_faces<L: Lanes>(boxes: &NearBox<L>, depths: &[L; 8]) -> (L, Mask<L>) {
+fn suspect_edges_and_faces<L: Lanes>(
+    boxes: &NearBox<L>,
+    depths: &[L; 8],
+    triangles: &[L; 8],
+) -> (L, Mask<L>) {
     let climbs = boxes.shape.climbs(boxes.slope);
     let (mut edges, mut is_level) = (L::zero(), [Mask::splat(false); 3]);
     for (axis, side) in boxes.shape.sides.iter().enumerate() {
@@ -144,11 +154,15 @@ fn suspect_edges_and_faces<L: Lanes>(boxes: &NearBox<L>, depths: &[L; 8]) -> (L,
         is_level[axis] = rise.lesser(fall).above(L::zero());
         for (index, &[from, to]) in (4 * axis..).zip(&EDGES[4 * axis..][..4]) {
             let apex = depths[from].mul_add(fall, (depths[to] + fall) * rise);
-            edges = edges.bit_or(bit(is_level[axis] & apex.above(L::zero()), index));
+            let meets_crease = !triangles[from].equals(triangles[to]);
+            edges = edges.bit_or(bit(is_level[axis] & meets_crease & apex.above(L::zero()), index));
         }
     }
     let [a, b, c] = is_level;
-    (edges, a & (b | c) | b & c)
+    let (centre, extent) = (boxes.shape.centre, boxes.shape.extent());
+    let covers_point = (centre.x - round(centre.x)).magnitude().at_most(extent.x)
+        & (centre.y - round(centre.y)).magnitude().at_most(extent.y);
+    (edges, (a & (b | c) | b & c) & covers_point)
 }
 
 /// The lowest point of each rim, towards the ground's plane beneath it.

@@ -2,10 +2,10 @@
 
 use super::touching::Owner;
 use crate::articulated::components::{Columns, Outline};
-use crate::articulated::height_map::{GridBox, Surface};
+use crate::articulated::height_map::{Footprint, GridBox, Surface, Window};
 use crate::articulated::rig::Rig;
 use crate::lanes::{
-    Lanes, Mat3, Quad, Vec3, gather, lane_struct, read_lane, splat, store_quads, write_lane,
+    Lanes, Mask, Mat3, Quad, Vec3, gather, lane_struct, read_lane, splat, store_quads, write_lane,
 };
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 
@@ -35,6 +35,17 @@ lane_struct! {
 }
 
 lane_struct! {
+    /// The bounds of a box of a low body, on their way to their roof.
+    struct Candidate<L> {
+        shape: GridBox<L>,
+        footprint: Footprint<L>,
+        window: Window<L>,
+        place: L,
+        is_low: Mask<L>,
+    }
+}
+
+lane_struct! {
     /// A box that reaches below its roof. It is NaN in the lanes past the last.
     pub(super) struct NearBox<L> {
         pub shape: GridBox<L>,
@@ -53,6 +64,7 @@ pub(super) struct NearBoxes<L: Lanes> {
     boxes: Vec<BodyBox<f32>>,
     /// The three rows of each body's matrix into grid coordinates, by slot and then lane.
     frames: [Vec<Quad>; 3],
+    candidates: Vec<Candidate<L>>,
     /// The near boxes' places, and their roofs' slopes and bends.
     found: [Vec<L>; 4],
     pub vectors: Vec<NearBox<L>>,
@@ -81,6 +93,7 @@ impl<L: Lanes> NearBoxes<L> {
         }
         let most = boxes.len().div_ceil(L::WIDTH);
         Self {
+            candidates: vec![Candidate::zeroed(); bounds.iter().map(Vec::len).sum()],
             bounds,
             boxes,
             frames: [(); 3].map(|()| vec![[0.0; 4]; slots * L::WIDTH]),
@@ -96,15 +109,15 @@ impl<L: Lanes> NearBoxes<L> {
 
     #[inline(always)]
     pub fn find(&mut self, surface: &Surface, columns: &Columns<L>) {
-        let count = system!(self.list(surface, columns));
-        system!(self.place(count));
+        let candidates = system!(self.place_bounds(surface, columns));
+        let count = system!(self.list_near(surface, candidates));
+        system!(self.place_boxes(count));
     }
 
-    /// Fills `frames` and the front of `found`, and gives the number of near boxes.
+    /// Fills `frames` and the front of `candidates`, and gives how many of those there are.
     #[inline(always)]
-    fn list(&mut self, surface: &Surface, columns: &Columns<L>) -> usize {
-        let (mut found, mut count): ([&mut [f32]; 4], _) =
-            (self.found.each_mut().map(|it| cast_slice_mut(it)), 0);
+    fn place_bounds(&mut self, surface: &Surface, columns: &Columns<L>) -> usize {
+        let mut count = 0;
         for (slot, bounds) in self.bounds.iter().enumerate() {
             let (root, placed) = (&columns.root, &columns.placed[slot]);
             let bottom = root.origin.z + placed.sphere_centre.z - columns.links[slot].radius;
@@ -119,17 +132,35 @@ impl<L: Lanes> NearBoxes<L> {
             store_quads(&mut self.frames[0][first..], [x.x, y.x, z.x, origin.x]);
             store_quads(&mut self.frames[1][first..], [x.y, y.y, z.y, origin.y]);
             store_quads(&mut self.frames[2][first..], [x.z, y.z, z.z, origin.z]);
-            for &Bounds { centre, half, place } in bounds {
+            for (&Bounds { centre, half, place }, candidate) in
+                bounds.iter().zip(&mut self.candidates[count..])
+            {
                 let centre = origin.add_product(&Mat3 { x, y, z }, centre);
                 let shape = GridBox { centre, sides: [x * half.x, y * half.y, z * half.z] };
-                let (roof, gap) = shape.roof(surface);
-                let is_near = gap.below(L::zero()) & is_low;
-                let values = [place, roof.slope[0], roof.slope[1], roof.bend];
-                for (list, value) in found.iter_mut().zip(values) {
-                    list[count..][..L::WIDTH].copy_from_slice(is_near.compress(value).lanes());
-                }
-                count += is_near.to_bits().count_ones() as usize;
+                (candidate.shape, candidate.place, candidate.is_low) = (shape, place, is_low);
+                candidate.footprint = surface.footprint(shape.bounds());
             }
+            count += bounds.len();
+        }
+        count
+    }
+
+    /// Fills the front of `found` from the first `candidates`, and gives the number of near boxes.
+    #[inline(always)]
+    fn list_near(&mut self, surface: &Surface, candidates: usize) -> usize {
+        let (mut found, mut count): ([&mut [f32]; 4], _) =
+            (self.found.each_mut().map(|it| cast_slice_mut(it)), 0);
+        for candidate in &mut self.candidates[..candidates] {
+            candidate.window = surface.window(&candidate.footprint);
+        }
+        for candidate in &self.candidates[..candidates] {
+            let roof = surface.roof(&candidate.window);
+            let is_near = candidate.shape.gap(&roof).below(L::zero()) & candidate.is_low;
+            let values = [candidate.place, roof.slope[0], roof.slope[1], roof.bend];
+            for (list, value) in found.iter_mut().zip(values) {
+                list[count..][..L::WIDTH].copy_from_slice(is_near.compress(value).lanes());
+            }
+            count += is_near.to_bits().count_ones() as usize;
         }
         found[0][count..][..L::WIDTH].fill(0.0);
         count
@@ -137,7 +168,7 @@ impl<L: Lanes> NearBoxes<L> {
 
     /// Takes the first `count` of `found` into grid coordinates.
     #[inline(always)]
-    fn place(&mut self, count: usize) {
+    fn place_boxes(&mut self, count: usize) {
         let ([places, along_x, along_y, bends], numbers) = (&self.found, cast_slice(&self.boxes));
         self.vectors.clear();
         for index in 0..count.div_ceil(L::WIDTH) {
