@@ -5,6 +5,7 @@ mod support;
 
 mod assembly;
 mod fidelity;
+mod traces;
 
 use morphevo::Study;
 use morphevo::revolve2::{Design, Revolve2, Settings};

@@ -191,6 +191,7 @@ impl<L: Lanes> DrivenPack<L> {
                 copy_lane::<L, _>(turn, lane, old, lane);
             }
             copy_lane::<L, _>(&mut systems.probing.meters, lane, &old.systems.probing.meters, lane);
+            systems.solver.remember(lane, &old.systems.solver.remembered(lane));
             systems.sampling.0[lane].clone_from(&old.systems.sampling.0[lane]);
             let head_start = old.steps_of(lane) - systems.constants.first_tick;
             systems.controllers.carry_over(&old.systems.controllers, lane, head_start);

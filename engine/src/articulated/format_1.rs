@@ -53,5 +53,5 @@ pub(super) fn read(snapshot: &Snapshot) -> Result<Stored, SnapshotError> {
         ..Physics::default()
     };
     let setting = Setting { model: old.model, environment, physics, noise_seed: old.noise_seed };
-    Ok((setting, old.steps, old.gauge, old.state, Default::default()))
+    Ok((setting, old.steps, old.gauge, old.state, Default::default(), Vec::new()))
 }

@@ -5,6 +5,7 @@ use super::format_1;
 use super::pack::Pack;
 use super::probes::{Meters, motor_impulse};
 use super::sampling::Sampler;
+use super::solver::Remembered;
 use super::step::place;
 use super::strain::Gauge;
 use super::{Diverged, Environment, MODEL_VERSION, Model, Moment, Physics, Probes, Strain, Trial};
@@ -53,8 +54,8 @@ pub(super) struct Setting {
 }
 
 /// What a snapshot holds: the setting, the number of steps taken, the gauge, the numbers of
-/// [`Simulation::state`] and of [`Meters`], and the sampler.
-pub(super) type Stored = (Setting, u32, Gauge, Vec<f32>, Sampler);
+/// [`Simulation::state`] and of [`Meters`], the sampler, and the contacts to start from.
+pub(super) type Stored = (Setting, u32, Gauge, Vec<f32>, Sampler, Vec<Remembered>);
 
 impl Simulation {
     /// Puts a robot at its start.
@@ -178,14 +179,15 @@ impl Simulation {
         let meters = fields::<f32, _>(&self.pack.systems.probing.meters);
         let (numbers, sampler) =
             ([&self.state(), meters].concat(), &self.pack.systems.sampling.0[0]);
-        let stored = (&self.setting, self.pack.steps, self.gauge, numbers, sampler);
+        let contacts = self.pack.systems.solver.remembered(0);
+        let stored = (&self.setting, self.pack.steps, self.gauge, numbers, sampler, contacts);
         Snapshot::new(Kind::ArticulatedWorld, MODEL_VERSION, &stored)
     }
 
     /// Goes on from a snapshot. One that another [`MODEL_VERSION`] saved opens too, and goes on
     /// under this version's physics; [`Snapshot::require_model`] refuses such.
     pub fn restore(snapshot: &Snapshot) -> Result<Self, SnapshotError> {
-        let (setting, steps, gauge, state, sampler): Stored = match snapshot.format_version {
+        let (setting, steps, gauge, state, sampler, contacts): Stored = match snapshot.format_version {
             1 => format_1::read(snapshot)?,
             _ => snapshot.content(Kind::ArticulatedWorld)?,
         };
@@ -205,6 +207,7 @@ impl Simulation {
             return Err(SnapshotError::Damaged("its state does not fit its robot".to_owned()));
         }
         (simulation.pack.steps, simulation.pack.systems.sampling.0[0]) = (steps, sampler);
+        simulation.pack.systems.solver.remember(0, &contacts);
         simulation.pack.with_columns(|columns, systems| {
             let turns = columns.turns[1..].iter_mut().flat_map(fields_mut::<f32, _>);
             let meters = &mut systems.probing.meters;

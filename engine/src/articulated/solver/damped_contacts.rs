@@ -9,6 +9,7 @@ use super::cone::{SlidingMobility, tangents};
 use super::damping::Damping;
 use super::paths::Paths;
 use super::rows::{Block, Constraint, Rows, Speeds};
+use super::warm_start::WarmStart;
 use crate::articulated::FrictionModel;
 use crate::articulated::collision::{Contact, Contacts};
 use crate::articulated::components::Columns;
@@ -25,8 +26,8 @@ lane_struct! {
         softness: L,
         /// The impulse that undoes an error of 1 m/s on each edge, and so negative.
         steps: [L; 4],
-        /// `effects[a][b]` is the impulse that edge a wants for a unit impulse on edge b.
-        effects: [[L; 4]; 4],
+        /// For edges b < a, at a (a - 1) / 2 + b: the impulse that a wants for a unit impulse on b.
+        effects: [L; 6],
         impulses: [L; 4],
     }
 }
@@ -43,6 +44,7 @@ pub(super) struct DampedRows<L: Lanes> {
     tangents: Vec<[Vec3<L>; 2]>,
     pyramids: Vec<Pyramid<L>>,
     cones: Vec<Cone<L>>,
+    pub warm_start: WarmStart<L>,
 }
 
 impl<L: Lanes> DampedRows<L> {
@@ -53,6 +55,7 @@ impl<L: Lanes> DampedRows<L> {
             tangents: Vec::with_capacity(expected_contacts),
             pyramids: Vec::with_capacity(expected_contacts),
             cones: Vec::with_capacity(expected_contacts),
+            warm_start: WarmStart::with_capacity(expected_contacts),
         }
     }
 
@@ -99,23 +102,40 @@ impl<L: Lanes> DampedRows<L> {
 
         self.pyramids.clear();
         self.cones.clear();
-        for (contact, rows) in contacts.slots().iter().zip(self.rows.blocks()) {
+        for (slot, (contact, rows)) in contacts.slots().iter().zip(self.rows.blocks()).enumerate() {
             let (target, ratio) = damping.at_depth(contact.depth);
             let mut inverse_mass = pick(&self.inverse_masses, contact.body);
             if contact.is_internal().any() {
                 inverse_mass += pick(&self.inverse_masses, contact.other);
             }
             let softness = ratio * inverse_mass;
-            match constants.friction_model {
-                FrictionModel::Pyramid => self.pyramids.push(Pyramid::new(
-                    contact,
-                    rows,
-                    target,
-                    softness,
-                    constants.friction,
-                )),
-                _ => self.cones.push(Cone::new(contact, rows, target, softness)),
+            let impulses @ [normal, x, y, _] = self.warm_start.recall(slot, contact);
+            if constants.friction_model == FrictionModel::Pyramid {
+                let pyramid = Pyramid::new(contact, rows, target, softness, constants.friction);
+                self.pyramids.push(Pyramid { impulses, ..pyramid });
+            } else {
+                let cone = Cone::new(contact, rows, target, softness);
+                self.cones.push(Cone { impulses: [normal, x, y], ..cone });
             }
+        }
+    }
+
+    /// Applies the impulses with which the contacts start.
+    #[inline(always)]
+    pub fn start(&self, speeds: &mut Speeds<L>, constants: &Constants) {
+        self.rows.apply(
+            speeds,
+            #[inline(always)]
+            |slot| self.impulses(slot, constants),
+        );
+    }
+
+    /// Along the normal and the tangents.
+    #[inline(always)]
+    fn impulses(&self, slot: usize, constants: &Constants) -> [L; 3] {
+        match self.pyramids.get(slot) {
+            Some(pyramid) => from_edges(pyramid.impulses, constants.friction),
+            None => self.cones[slot].impulses,
         }
     }
 
@@ -127,16 +147,19 @@ impl<L: Lanes> DampedRows<L> {
         }
     }
 
+    /// Remembers the impulses for the next step, and gives that which the terrain applied.
     #[inline(always)]
-    pub fn terrain_impulse(&self, contacts: &Contacts<L>, constants: &Constants) -> Spatial<L> {
+    pub fn finish(&mut self, contacts: &Contacts<L>, constants: &Constants) -> Spatial<L> {
         let mut sum = Spatial::zeroed();
-        for (index, (contact, [first, second])) in
+        self.warm_start.clear();
+        for (slot, (contact, [first, second])) in
             contacts.slots().iter().zip(&self.tangents).enumerate()
         {
-            let [normal, along, across] = match self.pyramids.get(index) {
-                Some(pyramid) => from_edges(pyramid.impulses, constants.friction),
-                None => self.cones[index].impulses,
-            };
+            let [normal, along, across] = self.impulses(slot, constants);
+            match self.pyramids.get(slot) {
+                Some(pyramid) => self.warm_start.push(contact, pyramid.impulses),
+                None => self.warm_start.push(contact, [normal, along, across, L::zero()]),
+            }
             let force = (contact.normal * normal).add_scaled(*first, along);
             sum = sum + contact.terrain_wrench(force.add_scaled(*second, across));
         }
@@ -186,7 +209,7 @@ impl<L: Lanes> Pyramid<L> {
             let step = contact.exists().keep(L::splat(-1.0) / (mobility[edge] + softness));
             pyramid.steps[edge] = step;
             for other in 0..edge {
-                pyramid.effects[edge][other] = mobility[other] * step;
+                pyramid.effects[edge * (edge - 1) / 2 + other] = mobility[other] * step;
             }
         }
         pyramid
@@ -207,7 +230,7 @@ impl<L: Lanes> Constraint<L, 3> for Pyramid<L> {
             let impulse = self.impulses[edge];
             let mut wanted = impulse.mul_add(self.softness, errors[edge]) * self.steps[edge];
             for other in 0..edge {
-                wanted = self.effects[edge][other].mul_add(changes[other], wanted);
+                wanted = self.effects[edge * (edge - 1) / 2 + other].mul_add(changes[other], wanted);
             }
             changes[edge] = wanted.greater(-impulse);
             self.impulses[edge] = impulse + changes[edge];

@@ -16,9 +16,11 @@ mod joints;
 mod normals;
 mod paths;
 mod rows;
+mod warm_start;
 
 pub(super) use damping::Damping;
 pub(super) use rows::Speeds;
+pub(super) use warm_start::Remembered;
 
 use super::collision::Contacts;
 use super::components::{Columns, Hinge, Pivot};
@@ -31,7 +33,7 @@ use joints::JointRows;
 use normals::NormalRows;
 use paths::Paths;
 
-/// The rows of one step. They are scratch: nothing in them carries over to the next.
+/// The rows of one step. Only what it has [`Solver::remembered`] carries over to the next.
 pub(super) struct Solver<L: Lanes> {
     pub speeds: Speeds<L>,
     paths: Paths,
@@ -66,6 +68,20 @@ impl<L: Lanes> Solver<L> {
             ),
         };
         Self { speeds: Speeds::new(), joints: JointRows::new(hinges, &paths), paths, contacts }
+    }
+
+    /// The contacts that a lane's next step starts from. Springy ones start from nothing.
+    pub fn remembered(&self, lane: usize) -> Vec<Remembered> {
+        match &self.contacts {
+            ContactRows::Damped(rows, ..) => rows.warm_start.of_lane(lane),
+            ContactRows::Springy(..) => Vec::new(),
+        }
+    }
+
+    pub fn remember(&mut self, lane: usize, contacts: &[Remembered]) {
+        if let ContactRows::Damped(rows, ..) = &mut self.contacts {
+            rows.warm_start.set_lane(lane, contacts);
+        }
     }
 
     /// Prepares damped contacts, from robots that are factorised as assembled.
@@ -108,12 +124,13 @@ impl<L: Lanes> Solver<L> {
                 system!({
                     before.recall(columns);
                     speeds.add_scaled(before, -damping.kept, columns.links.len());
+                    rows.start(speeds, constants);
                     for _ in 0..damping.sweeps {
                         joints.sweep(speeds, constants);
                         rows.sweep(speeds, constants);
                     }
                     speeds.add_scaled(before, damping.kept, columns.links.len());
-                    rows.terrain_impulse(contacts, constants)
+                    rows.finish(contacts, constants)
                 })
             }
         };

@@ -137,6 +137,42 @@ impl<L: Lanes, const N: usize> Rows<L, N> {
         }
     }
 
+    /// Applies the `impulses` that each block has, given its index.
+    #[inline(always)]
+    pub fn apply(&self, speeds: &mut Speeds<L>, impulses: impl Fn(usize) -> [L; N]) {
+        let (mut root, mut entries) = (bytemuck::cast(speeds.root), self.entries.iter());
+        for (index, block) in self.blocks().iter().enumerate() {
+            self.push(block, &mut entries, impulses(index), &mut root, &mut speeds.hinges);
+        }
+        speeds.root = bytemuck::cast(root);
+    }
+
+    /// Adds a block's rows times `impulses` to u. Its entries are the next of `entries`.
+    #[inline(always)]
+    fn push(
+        &self,
+        block: &Block<L, N>,
+        entries: &mut std::slice::Iter<[L; N]>,
+        impulses: [L; N],
+        root: &mut Spatial<L>,
+        hinges: &mut [L; Model::BODY_LIMIT],
+    ) {
+        block.hinges.outwards(
+            self.slots,
+            #[inline(always)]
+            |slot| {
+                let (entry, mut speed) = (entries.next().expect("a hinge has its entry"), hinges[slot]);
+                for row in 0..N {
+                    speed = entry[row].mul_add(impulses[row], speed);
+                }
+                hinges[slot] = speed;
+            },
+        );
+        for row in 0..N {
+            *root = root.add_scaled(block.root[row], impulses[row]);
+        }
+    }
+
     /// One Gauss-Seidel sweep, with one of the `constraints` for each block.
     #[inline(always)]
     pub fn sweep(
@@ -169,21 +205,7 @@ impl<L: Lanes, const N: usize> Rows<L, N> {
                 errors[row] += block.root[row].dot(root);
             }
             let changes = constraint.relax(block, errors, constants);
-            block.hinges.outwards(
-                self.slots,
-                #[inline(always)]
-                |slot| {
-                    let entry = to_apply.next().expect("a hinge has its entry");
-                    let mut speed = hinges[slot];
-                    for row in 0..N {
-                        speed = entry[row].mul_add(changes[row], speed);
-                    }
-                    hinges[slot] = speed;
-                },
-            );
-            for row in 0..N {
-                root = root.add_scaled(block.root[row], changes[row]);
-            }
+            self.push(block, &mut to_apply, changes, &mut root, hinges);
         }
         speeds.root = bytemuck::cast(root);
     }
