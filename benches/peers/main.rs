@@ -3,7 +3,9 @@
 //! `cargo bench -p morphevo-benches --bench peers` runs every comparison; `-- NAME...` runs some.
 
 mod gathering;
+mod python_peer;
 mod race;
+mod revolve2;
 mod walking;
 
 use clap::{Parser, ValueEnum};
@@ -30,6 +32,10 @@ enum Comparison {
     Walkers,
     /// The survivors of a default run, against MuJoCo
     EvolvedWalkers,
+    /// Revolve2's reference robots, against MuJoCo at Revolve2's settings
+    Revolve2,
+    /// How far gaits that are learnt here go in that MuJoCo
+    Transfer,
     /// Gathering at full load, against rapier2d and Box2D
     FullLoad,
     /// Evolved teams that grip and carry, against rapier2d and Box2D
@@ -45,6 +51,8 @@ impl Comparison {
         match self {
             Self::Walkers => walking::race_reference_robots(timing),
             Self::EvolvedWalkers => walking::race_survivors(timing),
+            Self::Revolve2 => revolve2::race_reference_robots(timing),
+            Self::Transfer => revolve2::transfer_gaits(),
             Self::FullLoad => gathering::race(&workloads::full_load(), timing),
             Self::EvolvedTeams => gathering::race(&workloads::evolved(), timing),
             Self::Terrains => walking::compare_terrains(),

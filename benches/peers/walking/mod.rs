@@ -9,7 +9,6 @@ pub use walkers::Walkers;
 
 use crate::race::{Race, Timing};
 use morphevo::stats::median;
-use mujoco::Mujoco;
 
 /// Batches of morphevo's in a round, which then lasts long enough to time.
 const BATCHES: usize = 2;
@@ -21,7 +20,7 @@ pub fn race_reference_robots(timing: &Timing) {
     let walkers = Walkers::reference(1);
     let scripts = walkers.scripts();
     with_race(&walkers, timing, |race| {
-        race.run(mujoco::NAME, &Mujoco::start().setups(&walkers, &scripts));
+        race.run(mujoco::NAME, &mujoco::setups(&mujoco::start(), &walkers, &scripts));
         race.run(rapier3d::NAME, &rapier3d::setups(&walkers, &scripts));
     });
 }
@@ -31,7 +30,7 @@ pub fn race_survivors(timing: &Timing) {
     let walkers = Walkers::evolved();
     let scripts = walkers.scripts();
     with_race(&walkers, timing, |race| {
-        race.run(mujoco::NAME, &Mujoco::start().setups(&walkers, &scripts));
+        race.run(mujoco::NAME, &mujoco::setups(&mujoco::start(), &walkers, &scripts));
     });
 }
 

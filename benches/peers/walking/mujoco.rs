@@ -1,17 +1,13 @@
 //! MuJoCo, from PyPI, on the same robots through morphevo's MJCF export.
 
 use super::walkers::{Script, Walkers};
-use crate::race::{PeerTrial, Setup, Unstable};
+use crate::python_peer::{MUJOCO, PythonPeer};
+use crate::race::Setup;
 use morphevo::locomotion::to_mjcf;
 use morphevo_engine::articulated::Start;
 use serde_json::{Value, json};
-use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
 
 pub const NAME: &str = "MuJoCo 4.2";
-const VERSION: &str = "4.2.0";
 
 /// Each is laid over the export's `option` element, and `flag.` names the flags within it.
 const SETUPS: &[&str] = &[
@@ -26,47 +22,15 @@ const SETUPS: &[&str] = &[
     "solver=PGS flag.island=disable iterations=8",
 ];
 
-/// A running `mujoco_peer.py`.
-pub struct Mujoco(RefCell<(Child, BufReader<ChildStdout>)>);
-
-impl Mujoco {
-    pub fn start() -> Self {
-        let mut child = Command::new(python())
-            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/walking/mujoco_peer.py"))
-            .env("OPENBLAS_NUM_THREADS", "1")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("Python starts");
-        let answers = BufReader::new(child.stdout.take().expect("piped"));
-        Self(RefCell::new((child, answers)))
-    }
-
-    pub fn setups<'a>(&'a self, walkers: &'a Walkers, scripts: &'a [Script]) -> Vec<Setup<'a>> {
-        let setup = |options: &'static str| {
-            Setup::new(options, move |number| {
-                self.run(&request(walkers, &scripts[number], options))
-            })
-        };
-        SETUPS.iter().copied().map(setup).collect()
-    }
-
-    fn run(&self, request: &Value) -> Result<PeerTrial, Unstable> {
-        let (child, answers) = &mut *self.0.borrow_mut();
-        let line = format!("{request}\n");
-        child.stdin.as_mut().expect("piped").write_all(line.as_bytes()).expect("the peer listens");
-        let line = answers.lines().next().expect("the peer answers").expect("text");
-        let answer: Result<(f64, f64), String> = serde_json::from_str(&line).expect("JSON");
-        let (seconds, distance) = answer.map_err(Unstable)?;
-        Ok(PeerTrial { seconds, figures: vec![distance] })
-    }
+pub fn start() -> PythonPeer {
+    PythonPeer::start("walking/mujoco_peer.py", MUJOCO)
 }
 
-impl Drop for Mujoco {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        self.0.get_mut().0.wait().expect("the peer ends");
-    }
+pub fn setups<'a>(peer: &'a PythonPeer, walkers: &'a Walkers, scripts: &'a [Script]) -> Vec<Setup<'a>> {
+    let setup = |options: &'static str| {
+        Setup::new(options, move |number| peer.run(&request(walkers, &scripts[number], options)))
+    };
+    SETUPS.iter().copied().map(setup).collect()
 }
 
 fn request(walkers: &Walkers, Script { robot, boxes, targets }: &Script, options: &str) -> Value {
@@ -83,17 +47,3 @@ fn request(walkers: &Walkers, Script { robot, boxes, targets }: &Script, options
     })
 }
 
-/// The interpreter of a virtual environment that has MuJoCo, made on first use.
-fn python() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mujoco-venv");
-    let python = folder.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
-    let run = |command: &mut Command| {
-        assert!(command.status().is_ok_and(|status| status.success()), "{command:?} failed");
-    };
-    if !folder.join("pyvenv.cfg").exists() {
-        run(Command::new("python3").args(["-m", "venv"]).arg(&folder));
-    }
-    let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
-    run(Command::new(&python).args(install).arg(format!("mujoco=={VERSION}")));
-    python
-}

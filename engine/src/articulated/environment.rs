@@ -73,7 +73,7 @@ pub enum FrictionModel {
 /// With them, box friction is taken for a cone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DampedContacts {
-    /// The time in which an overlap fades, in seconds. As in MuJoCo, it is two steps at the least.
+    /// The time in which an overlap fades, in seconds.
     pub time_constant: f64,
     /// Sweeps in each step.
     pub sweeps: u32,

@@ -11,15 +11,15 @@ pub struct Arguments {
     /// A robot file, or a run's folder for its champion; - is standard input
     #[arg(value_name = "ROBOT|RUN_DIR")]
     robot: PathBuf,
-    /// MuJoCo's XML, with the terrain, or RoboGen's JSON
-    #[arg(long, value_name = "FORMAT", value_parser = ["mjcf", "robogen"], ignore_case = true)]
+    /// MuJoCo's XML, with the terrain, or the JSON of the robot's own kit
+    #[arg(long, value_name = "FORMAT", value_parser = ["mjcf", "robogen", "revolve2"], ignore_case = true)]
     to: String,
     #[command(flatten)]
     conditions: Conditions,
 }
 
-/// The format that holds a robot alone, with no world around it.
-const ROBOT_ALONE: &str = "robogen";
+/// The formats that hold a robot alone, with no world around it.
+const ROBOT_ALONE: [&str; 2] = ["robogen", "revolve2"];
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let mut robots = robots::read(catalog, &arguments.robot);
@@ -45,13 +45,13 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let is_ignored = |(option, others): &(String, Conditions)| {
         let others = settings(others).ok().filter(|it| !it.differences(&config).is_empty());
         let result = others.and_then(|it| it.experiment().ok()?.export(&robot, &format).ok());
-        format == ROBOT_ALONE || option != "--env" && result.as_ref() == Some(&exported)
+        ROBOT_ALONE.contains(&format.as_str()) || option != "--env" && result.as_ref() == Some(&exported)
     };
     let ignored = arguments.conditions.without_each().into_iter().filter(is_ignored);
     terminal::warn(
         ignored.map(|(option, _)| format!("`{option}` has no effect with `--to {format}`")),
     );
-    if format != ROBOT_ALONE && run.is_none() {
+    if !ROBOT_ALONE.contains(&format.as_str()) && run.is_none() {
         terminal::warn(arguments.conditions.overlooked_run(&robot));
     }
     terminal::print(exported)

@@ -52,8 +52,8 @@ crate::settings! {
         contact_compliance: f64 = Physics::default().contact_compliance, in 0.00001..=100.0;
         /// The speed at which a springy contact that sticks creeps under force, in (m/s)/N.
         contact_slip: f64 = Physics::default().contact_slip, in 0.0..=100.0;
-        /// The time in which a damped contact's depth fades, in seconds, and two steps at the least.
-        contact_time: f64 = DampedContacts::default().time_constant, in 0.0001..=1.0;
+        /// The time in which a damped contact's depth fades, in seconds.
+        contact_time: f64 = DampedContacts::default().time_constant, in 0.002..=1.0;
         /// The law of servos: "speed" holds a speed towards the target, as in RoboGen, and "position"
         /// pulls with a damped spring, as in Revolve2.
         servo_model: ServoModel = ServoModel::Speed;

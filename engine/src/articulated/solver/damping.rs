@@ -2,12 +2,15 @@
 //!
 //! A row that is violated by a depth r, and parts at the speed s, pushes with a force f ≥ 0 so that
 //! s' + R f = -b s + k d r. The impedance d rises from 0.9 to 0.95 over the first 0.001 of depth,
-//! R = w (1 - d) / d for an inverse mass w, and a time constant T gives b = 2 / (0.95 T) and
-//! k = 1 / (0.95 T)². Over a step h with the impulse λ = h f, that is
+//! R = w (1 - d) / d for an inverse mass w, and a time constant T gives b = 2 / τ and
+//! k = 1 / τ², with τ = 0.95 T. Over a step h with the impulse λ = h f, that is
 //!
 //! ```text
-//! s + R λ = β s₀ + h k d r        β = 1 - h b
+//! s + c R λ = β s₀ + c h k d r        z = exp(-h / τ)    β = z²    c = (1 - z)² / (h² k)
 //! ```
+//!
+//! A depth then fades exactly as fast as in continuous time, at any step, and a load sinks as deep.
+//! Euler's β = 1 - h b and c = 1 would make contacts at 5 ms a quarter too hard.
 //!
 //! Every row has the same β, so the solver works on u - β u₀, and no row needs its old speed s₀.
 
@@ -25,22 +28,26 @@ const IMPEDANCE_WIDTH: f32 = 0.001;
 pub(in crate::articulated) struct Damping {
     /// β.
     pub kept: f32,
-    /// h k, in 1/s.
+    /// c h k, in 1/s.
     recovery_rate: f32,
+    /// c.
+    scale: f32,
     pub sweeps: u32,
 }
 
 impl Damping {
     pub fn new(contacts: DampedContacts, time_step: f64) -> Self {
-        let time = f64::from(IMPEDANCE[1]) * contacts.time_constant.max(2.0 * time_step);
+        let time = f64::from(IMPEDANCE[1]) * contacts.time_constant;
+        let faded = -libm::expm1(-time_step / time);
         Self {
-            kept: (1.0 - time_step * 2.0 / time) as f32,
-            recovery_rate: (time_step / (time * time)) as f32,
+            kept: ((1.0 - faded) * (1.0 - faded)) as f32,
+            recovery_rate: (faded * faded / time_step) as f32,
+            scale: (faded * faded * time * time / (time_step * time_step)) as f32,
             sweeps: contacts.sweeps,
         }
     }
 
-    /// For a row at some `depth`, the speed h k d r and the ratio R / w.
+    /// For a row at some `depth`, the speed c h k d r and the ratio c R / w.
     #[inline(always)]
     pub fn at_depth<L: Lanes>(&self, depth: L) -> (L, L) {
         let one = L::splat(1.0);
@@ -48,7 +55,7 @@ impl Damping {
         let (rising, levelling) = (share * share * 2.0, one - (one - share) * (one - share) * 2.0);
         let eased = share.below(L::splat(0.5)).select(rising, levelling);
         let impedance = eased * (IMPEDANCE[1] - IMPEDANCE[0]) + IMPEDANCE[0];
-        (impedance * depth * self.recovery_rate, (one - impedance) / impedance)
+        (impedance * depth * self.recovery_rate, (one - impedance) * self.scale / impedance)
     }
 }
 
