@@ -3,8 +3,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../runs/workbench.rs"]
+mod workbench;
+
 mod assembly;
+mod commands;
+mod determinism;
+mod evolution;
 mod fidelity;
+mod files;
+mod tasks;
 mod traces;
 
 use morphevo::Study;

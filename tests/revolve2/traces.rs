@@ -1,7 +1,7 @@
 //! Four simple scenes follow MuJoCo's traces.
 //!
 //! morphevo takes semi-implicit Euler steps where MuJoCo takes Runge-Kutta ones, so it errs by about
-//! what happens in one step. Each bound is therefore a speed of the scene times 1.5 steps, and holds
+//! what happens in one step. Each bound is therefore a speed of the scene times the step, and holds
 //! at the default 5 ms and at Revolve2's own 1 ms alike.
 
 use crate::support::rows;
@@ -12,8 +12,6 @@ use morphevo::engine::neural::recurrent::Neuron;
 use morphevo::walking::{Walker, Walking};
 use std::f64::consts::PI;
 
-/// The steps by which a trace may be ahead or behind.
-const LAG: f64 = 1.5;
 const STEPS: [f64; 2] = [0.005, 0.001];
 
 fn model(modules: &str) -> Model {
@@ -60,7 +58,7 @@ fn a_dropped_core_lands_and_comes_to_rest_as_in_mujoco() {
         let mut simulation = core_at(0.05, time_step);
         let [worst, _] = follow("drop", &mut simulation, time_step, distance_off);
         // It lands at 1 m/s, and rests 0.108 mm deep.
-        assert_near(worst, 0.0, 1.0 * LAG * time_step);
+        assert_near(worst, 0.0, 1.0 * time_step);
         assert_near(simulation.moment().poses[0].translation.z, 0.03015 - 0.000108, 2e-6);
     }
 }
@@ -74,7 +72,7 @@ fn a_shoved_core_slides_as_in_mujoco_and_further_on_the_diagonal() {
             simulation.push(way.normalize());
             let [worst, _] = follow(name, &mut simulation, time_step, distance_off);
             // It starts at 1 m/s.
-            assert_near(worst, 0.0, 1.0 * LAG * time_step);
+            assert_near(worst, 0.0, 1.0 * time_step);
         }
     }
 }
@@ -97,7 +95,7 @@ fn a_servo_steps_to_its_target_and_into_its_limit_as_in_mujoco() {
                 (it.joint_angles()[0] - value(column)).abs()
             };
             let [worst, last] = follow("hinge_step", &mut simulation, time_step, error);
-            assert_near(worst, 0.0, speed * LAG * time_step);
+            assert_near(worst, 0.0, speed * time_step);
             assert_near(last, 0.0, 0.005);
         }
     }

@@ -2,7 +2,7 @@
 //! panics.
 
 use crate::support::fixture;
-use crate::workbench::{GATHERING_WITH_COST, LOCOMOTION, Workbench, run};
+use crate::workbench::{GATHERING_WITH_COST, LOCOMOTION, REVOLVE2, Workbench, run};
 use morphevo::Catalog;
 use morphevo::engine::Random;
 use morphevo::run::Checkpoint;
@@ -56,6 +56,16 @@ fn changed_genomes_of_walkers_never_panic() {
         ),
         cases() / 2,
     );
+}
+
+#[test]
+fn changed_genomes_of_revolve2s_robots_never_panic() {
+    let brief = format!("{REVOLVE2} --set trial_seconds=0.06 --set cppn.add_node=0.5");
+    forge(&format!("{brief} --set search=neat"), cases());
+    forge(&format!("{brief} --set body.encoding=tree"), cases());
+    let fixed =
+        "--set body.evolves=false --set body.seed_robot=gecko_v2 --set brain.encoding=direct";
+    forge(&format!("{brief} {fixed}"), cases() / 2);
 }
 
 #[test]

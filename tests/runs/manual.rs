@@ -9,7 +9,7 @@ use std::fmt::Write;
 const MARK: &str =
     "<!-- Generated from the settings types: MORPHEVO_BLESS=1 cargo test --test runs manual -->\n";
 
-fn table(heading: &str, rows: impl Iterator<Item = (Entry, String)>) -> String {
+fn table(heading: &str, rows: Vec<(Entry, String)>) -> String {
     let mut text =
         format!("\n## {heading}\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|\n");
     for (Entry { key, doc, range, .. }, default) in rows {
@@ -19,24 +19,37 @@ fn table(heading: &str, rows: impl Iterator<Item = (Entry, String)>) -> String {
     text
 }
 
-/// The settings that all studies share, with each study's defaults, and then each one's own.
-fn reference(studies: &[Config]) -> String {
-    let shared = Vec::from_iter(EvolutionSettings::default().fields().iter().map(Entry::from));
-    let defaults = shared.iter().map(|entry| {
+/// Some settings, with the default of each study that departs from them.
+fn with_defaults(entries: &[Entry], studies: &[&Config]) -> Vec<(Entry, String)> {
+    let row = |entry: &Entry| {
         let others = studies.iter().filter(|study| study.get(&entry.key) != Some(&entry.value));
         let others =
             others.map(|it| format!("; {}: `{}`", it.study(), it.get(&entry.key).unwrap()));
         (entry.clone(), format!("`{}`{}", entry.value, others.collect::<String>()))
-    });
-    let own = |study: &Config| {
-        let own =
-            study.entries().iter().filter(|it| shared.iter().all(|other| other.key != it.key));
-        table(
-            &format!("`{}`", study.study()),
-            own.map(|it| (it.clone(), format!("`{}`", it.value))),
-        )
     };
-    table("Every study", defaults) + &studies.iter().map(own).collect::<String>()
+    entries.iter().map(row).collect()
+}
+
+/// The settings that all studies share, those that both kits of walkers do, and each study's own.
+fn reference(studies: &[Config]) -> String {
+    let shared = Vec::from_iter(EvolutionSettings::default().fields().iter().map(Entry::from));
+    let is_own = |entry: &&Entry| shared.iter().all(|other| other.key != entry.key);
+    let [robogen, revolve2] = ["locomotion", "revolve2"]
+        .map(|name| studies.iter().find(|it| it.study() == name).unwrap());
+    let kit_tables = ["body.", "brain.", "cppn.", "direct.", "complexity.", "motors."];
+    let is_of_a_kit = |entry: &&Entry| kit_tables.iter().any(|table| entry.key.starts_with(table));
+    let walkers = robogen.entries().iter().filter(is_own).filter(|entry| !is_of_a_kit(entry));
+    let walkers = Vec::from_iter(walkers.cloned());
+
+    let own = |study: &Config| {
+        let walks = [robogen.study(), revolve2.study()].contains(&study.study());
+        let own =
+            study.entries().iter().filter(is_own).filter(|entry| !walks || is_of_a_kit(entry));
+        table(&format!("`{}`", study.study()), with_defaults(&Vec::from_iter(own.cloned()), &[]))
+    };
+    table("Every study", with_defaults(&shared, &Vec::from_iter(studies)))
+        + &table("All walkers", with_defaults(&walkers, &[revolve2]))
+        + &studies.iter().map(own).collect::<String>()
 }
 
 #[test]

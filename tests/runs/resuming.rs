@@ -2,8 +2,8 @@
 
 use crate::support::succeed;
 use crate::workbench::{
-    BOTH, GATHERING, GATHERING_WITH_COST, LEARNING, LOCOMOTION, LOCOMOTION_WITH_COST, Workbench,
-    assert_says, run,
+    BOTH, GATHERING, GATHERING_WITH_COST, LAMARCKISM, LEARNING, LOCOMOTION, LOCOMOTION_WITH_COST,
+    REVOLVE2, Workbench, assert_says, run,
 };
 use morphevo::engine::Random;
 use morphevo::run::RunFolder;
@@ -119,14 +119,17 @@ fn an_interrupt_or_a_termination_saves_the_run_and_says_how_to_go_on() {
 #[test]
 fn every_search_on_every_study_goes_on_from_a_kill_to_the_same_bytes() {
     let catalog = morphevo::Catalog::builtin();
-    let pairs =
-        catalog.searches().flat_map(|search| BOTH.map(|it| format!("{it} --set search={search}")));
+    let studies = [LOCOMOTION, GATHERING, REVOLVE2];
+    let pairs = catalog
+        .searches()
+        .flat_map(|search| studies.map(|it| format!("{it} --set search={search}")));
     let direct = format!("{LOCOMOTION} --set brain.encoding=direct --set search=cma-es");
     let comma =
         format!("{GATHERING_WITH_COST} --set search=novelty --set selection.replacement=comma");
     let learners = [
         format!("{LOCOMOTION} {LEARNING} --set learning.method=cma-es"),
         format!("{GATHERING} {LEARNING} --set learning.method=revde --set learning.inherit=true"),
+        LAMARCKISM.to_owned(),
     ];
     let others = [LOCOMOTION_WITH_COST.to_owned(), GATHERING_WITH_COST.to_owned(), direct, comma];
     for study in pairs.chain(others).chain(learners) {

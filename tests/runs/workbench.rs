@@ -16,6 +16,11 @@ pub const GATHERING: &str = "gathering --set population=6 --set trials=2 --set s
 pub const GATHERING_WITH_COST: &str = "gathering --set population=6 --set trials=2 --set steps=200 \
     --set robots.count=6 --set arena.size=[7,5] --set arena.zone=[7,1.5] --set blocks.counts=[11,1,0] \
     --set cost=true";
+pub const REVOLVE2: &str =
+    "revolve2 --set population=6 --set trial_seconds=0.4 --set body.max_modules=8";
+/// Luo's experiment, with short lives.
+pub const LAMARCKISM: &str = "lamarckism --set population=6 --set children=3 --set trial_seconds=0.8 \
+    --set learning.evaluations=9 --set learning.population=2";
 /// A short life, for any `learning.method`.
 pub const LEARNING: &str = "--set learning.evaluations=9 --set learning.population=2";
 pub const BOTH: [&str; 2] = [LOCOMOTION, GATHERING];

@@ -43,7 +43,9 @@ pub fn race_reference_robots(timing: &Timing) {
     let (study, designs) = (default_study(), Vec::from_iter(ROBOTS.lines().map(design)));
     let race = Race {
         timing,
-        ours: &|| timed(|| [(); 4].map(|()| study.evaluate(&designs))).1 / (4 * designs.len()) as f64,
+        ours: &|| {
+            timed(|| [(); 4].map(|()| study.evaluate(&designs))).1 / (4 * designs.len()) as f64
+        },
         figure_names: &["distance in m"],
         our_figures: study.evaluate(&designs).iter().map(|outcome| vec![outcome.score]).collect(),
         sample_size: 2,
@@ -51,7 +53,10 @@ pub fn race_reference_robots(timing: &Timing) {
     for packages in [REVOLVE2S_MUJOCO, MUJOCO] {
         let peer = PythonPeer::start(SCRIPT, packages);
         let trial = |number: usize| peer.run(&request(&study, &designs[number]));
-        race.run(&packages[0].replace("==", " "), &[Setup::new("Runge-Kutta steps of 1 ms", trial)]);
+        race.run(
+            &packages[0].replace("==", " "),
+            &[Setup::new("Runge-Kutta steps of 1 ms", trial)],
+        );
     }
 }
 
@@ -78,5 +83,9 @@ pub fn transfer_gaits() {
         shares.push(100.0 * theirs / ours);
     }
     let kept = shares.iter().filter(|&&share| share >= 90.0).count();
-    println!("  The median keeps {:.1}%; {kept} of {} keep 90% or more", median(&shares), shares.len());
+    println!(
+        "  The median keeps {:.1}%; {kept} of {} keep 90% or more",
+        median(&shares),
+        shares.len()
+    );
 }

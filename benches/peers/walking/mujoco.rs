@@ -26,7 +26,11 @@ pub fn start() -> PythonPeer {
     PythonPeer::start("walking/mujoco_peer.py", MUJOCO)
 }
 
-pub fn setups<'a>(peer: &'a PythonPeer, walkers: &'a Walkers, scripts: &'a [Script]) -> Vec<Setup<'a>> {
+pub fn setups<'a>(
+    peer: &'a PythonPeer,
+    walkers: &'a Walkers,
+    scripts: &'a [Script],
+) -> Vec<Setup<'a>> {
     let setup = |options: &'static str| {
         Setup::new(options, move |number| peer.run(&request(walkers, &scripts[number], options)))
     };
@@ -46,4 +50,3 @@ fn request(walkers: &Walkers, Script { robot, boxes, targets }: &Script, options
         "speed_limit": super::SPEED_LIMIT,
     })
 }
-

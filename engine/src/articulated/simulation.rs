@@ -187,10 +187,11 @@ impl Simulation {
     /// Goes on from a snapshot. One that another [`MODEL_VERSION`] saved opens too, and goes on
     /// under this version's physics; [`Snapshot::require_model`] refuses such.
     pub fn restore(snapshot: &Snapshot) -> Result<Self, SnapshotError> {
-        let (setting, steps, gauge, state, sampler, contacts): Stored = match snapshot.format_version {
-            1 => format_1::read(snapshot)?,
-            _ => snapshot.content(Kind::ArticulatedWorld)?,
-        };
+        let (setting, steps, gauge, state, sampler, contacts): Stored =
+            match snapshot.format_version {
+                1 => format_1::read(snapshot)?,
+                _ => snapshot.content(Kind::ArticulatedWorld)?,
+            };
         setting
             .model
             .check()

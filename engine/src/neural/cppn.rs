@@ -41,6 +41,12 @@ struct Node {
     sources: Vec<(usize, f64)>,
 }
 
+impl Node {
+    fn sum(&self, values: &[f64]) -> f64 {
+        self.sources.iter().map(|&(source, weight)| values[source] * weight).sum()
+    }
+}
+
 /// How a child's weight follows from those of two parents that both have the link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crossover {
@@ -170,10 +176,16 @@ impl Cppn {
         scratch.extend(inputs);
         let first_output = self.nodes.len() - self.outputs;
         for node in &self.nodes[self.inputs..first_output + count] {
-            let sum = node.sources.iter().map(|&(source, weight)| scratch[source] * weight).sum();
-            scratch.push(node.activation.apply(sum, steepness));
+            scratch.push(node.activation.apply(node.sum(scratch), steepness));
         }
         &scratch[first_output..]
+    }
+
+    /// As [`Cppn::query`], but gives each output's weighted sum, for another function than a sigmoid.
+    pub fn query_sums(&self, inputs: &[f64], steepness: f64, scratch: &mut Vec<f64>) -> Vec<f64> {
+        self.query_first(0, inputs, steepness, scratch);
+        let outputs = &self.nodes[self.nodes.len() - self.outputs..];
+        outputs.iter().map(|node| node.sum(scratch)).collect()
     }
 
     /// A child with this parent's nodes and links, and weights from both where both have the link.

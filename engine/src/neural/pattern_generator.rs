@@ -32,9 +32,10 @@ impl<L: Lanes> PatternGenerators<L> {
                 oscillator.rate.set_lane(lane, rate);
                 oscillator.bound.set_lane(lane, bound);
                 states[slot].iter_mut().zip(start).for_each(|(it, at)| it.set_lane(lane, at));
-                for source in 0..network.neurons.len() {
-                    weights[slot][source]
-                        .set_lane(lane, network.weight(network.inputs + source, slot));
+                for (source, weight) in
+                    weights[slot][..network.neurons.len()].iter_mut().enumerate()
+                {
+                    weight.set_lane(lane, network.weight(network.inputs + source, slot));
                 }
             }
         }

@@ -45,7 +45,8 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let is_ignored = |(option, others): &(String, Conditions)| {
         let others = settings(others).ok().filter(|it| !it.differences(&config).is_empty());
         let result = others.and_then(|it| it.experiment().ok()?.export(&robot, &format).ok());
-        ROBOT_ALONE.contains(&format.as_str()) || option != "--env" && result.as_ref() == Some(&exported)
+        ROBOT_ALONE.contains(&format.as_str())
+            || option != "--env" && result.as_ref() == Some(&exported)
     };
     let ignored = arguments.conditions.without_each().into_iter().filter(is_ignored);
     terminal::warn(

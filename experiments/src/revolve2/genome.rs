@@ -114,9 +114,12 @@ impl Genome {
                 let mut scratch = Vec::new();
                 let weight = |ends: [IVec3; 2]| {
                     let [[a, b, c], [x, y, z]] = ends.map(|cell| cell.as_dvec3().to_array());
-                    let output =
-                        cppn.query(&[1.0, a, b, c, x, y, z], settings.cppn.steepness, &mut scratch);
-                    settings.bounded(2.0 * output[0] - 1.0)
+                    let sums = cppn.query_sums(
+                        &[1.0, a, b, c, x, y, z],
+                        settings.cppn.steepness,
+                        &mut scratch,
+                    );
+                    settings.bounded(growth::sine(sums[0]))
                 };
                 ends(&design).into_iter().map(weight).collect()
             }

@@ -35,8 +35,9 @@ pub(super) fn grow(cppn: &Cppn, settings: &Settings) -> Body {
                 continue;
             }
             let [x, y, z] = place.as_dvec3().to_array();
-            let outputs = cppn.query(&[1.0, x, y, z, depth], settings.cppn.steepness, &mut scratch);
-            let (kind, rotation) = choose(outputs, version);
+            let sums =
+                cppn.query_sums(&[1.0, x, y, z, depth], settings.cppn.steepness, &mut scratch);
+            let (kind, rotation) = choose(&sums, version);
             let module =
                 kind.map(|kind| Module { cell, rotation, ..Module::on(kind, parent, slot) });
             let fits = |module: &Module| {
@@ -66,13 +67,19 @@ fn slot_order(kind: ModuleKind, version: Version) -> &'static [usize] {
     }
 }
 
+/// An output of Revolve2's CPPNs, in -1..1, from its weighted sum.
+pub(super) fn sine(sum: f64) -> f64 {
+    libm::sin(3.025 * sum)
+}
+
 /// In v1 the least of three outputs picks the type, and the lesser of two more the rotation. In v2
-/// one output's share of 0..1 picks each.
+/// one sine's share of its range picks each.
 fn choose(outputs: &[f64], version: Version) -> (Option<ModuleKind>, u8) {
     let least = |outputs: &[f64]| {
         (0..outputs.len()).min_by(|&a, &b| outputs[a].total_cmp(&outputs[b])).unwrap_or(0)
     };
-    let share = |output: f64, count: usize| ((output * count as f64) as usize).min(count - 1);
+    let share =
+        |sum: f64, count: usize| (((sine(sum) + 1.0) / 2.0 * count as f64) as usize).min(count - 1);
     let (kind, rotation) = match version {
         Version::V1 => (least(&outputs[..3]), least(&outputs[3..])),
         Version::V2 => (share(outputs[0], CHOICES.len()), share(outputs[1], 4)),

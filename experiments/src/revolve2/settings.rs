@@ -92,7 +92,7 @@ crate::settings! {
     pub struct CppnSettings {
         /// The number of mutations that a founder's has had.
         founder_mutations: u32 = 5, in 0..=1000;
-        /// The steepness of their sigmoids.
+        /// The steepness of their hidden sigmoids.
         steepness: f64 = 1.0, in 0.01..=100.0;
         /// The share of mutations that add a sigmoid, sine, Gaussian or linear node.
         add_node: f64 = 0.01, in 0.0..=1.0;

@@ -4,7 +4,7 @@ use super::course::Course;
 use super::walker::Entrant;
 use crate::study::audit::{KEPT_WHEN_REFINED, REFINEMENT, Sample};
 use crate::study::{Finding, Trial};
-use morphevo_engine::articulated::{Physics, Simulation, Strain};
+use morphevo_engine::articulated::{Geometry, Model, Physics, Simulation, Strain};
 use rayon::prelude::*;
 
 /// How many times each start is perturbed. With the plain trial, these fill whole packs.
@@ -15,8 +15,6 @@ const KEPT_WHEN_PERTURBED: f64 = 0.5;
 const MANY_SWEEPS: u32 = 32;
 /// A loss of score below this is of no interest, in m: about the length of one part.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
-/// Half the thickness of a brick, in mm.
-const PENETRATION_LIMIT: f64 = 17.75;
 /// The share of motor steps that may be over 110% of the torque cap, in %.
 const OVER_CAP_LIMIT: f64 = 2.0;
 /// The energy that may appear from nowhere, as a share of the motors' work.
@@ -26,7 +24,7 @@ const NEGLIGIBLE_ENERGY: f64 = 0.05;
 
 pub(super) fn audit(course: &Course, robot: &Entrant) -> Vec<Finding> {
     let mut findings = audit_scores(course, robot);
-    findings.extend(audit_strain(&strain(course, robot)));
+    findings.extend(audit_strain(&strain(course, robot), robot.robot.model()));
     findings
 }
 
@@ -68,7 +66,11 @@ fn audit_scores(course: &Course, robot: &Entrant) -> Vec<Finding> {
     ]
 }
 
-fn audit_strain(strain: &Strain) -> [Finding; 5] {
+fn audit_strain(strain: &Strain, model: &Model) -> [Finding; 5] {
+    let half_core = match model.bodies[0].shapes[0].geometry {
+        Geometry::Box { half } => half.min_element(),
+        Geometry::Cylinder { radius, half_length } => radius.min(half_length),
+    };
     let penetration = strain.worst_penetration * 1000.0;
     let over_cap = 100.0 * strain.motor_steps_over_cap as f64 / strain.motor_steps.max(1) as f64;
     let gains_energy =
@@ -77,7 +79,8 @@ fn audit_strain(strain: &Strain) -> [Finding; 5] {
         Finding::new(
             "worst_penetration_mm",
             penetration,
-            (penetration > PENETRATION_LIMIT).then_some("a part sinks in by over half a brick"),
+            (strain.worst_penetration > half_core)
+                .then_some("a part sinks in by over half the core's height"),
         ),
         Finding::new(
             "torque_over_cap_percent",

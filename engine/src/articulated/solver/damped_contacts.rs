@@ -230,7 +230,8 @@ impl<L: Lanes> Constraint<L, 3> for Pyramid<L> {
             let impulse = self.impulses[edge];
             let mut wanted = impulse.mul_add(self.softness, errors[edge]) * self.steps[edge];
             for other in 0..edge {
-                wanted = self.effects[edge * (edge - 1) / 2 + other].mul_add(changes[other], wanted);
+                wanted =
+                    self.effects[edge * (edge - 1) / 2 + other].mul_add(changes[other], wanted);
             }
             changes[edge] = wanted.greater(-impulse);
             self.impulses[edge] = impulse + changes[edge];

@@ -161,7 +161,8 @@ impl<L: Lanes, const N: usize> Rows<L, N> {
             self.slots,
             #[inline(always)]
             |slot| {
-                let (entry, mut speed) = (entries.next().expect("a hinge has its entry"), hinges[slot]);
+                let (entry, mut speed) =
+                    (entries.next().expect("a hinge has its entry"), hinges[slot]);
                 for row in 0..N {
                     speed = entry[row].mul_add(impulses[row], speed);
                 }
