@@ -10,7 +10,10 @@ fn a_named_robot_is_evaluated_audited_replayed_and_exported() {
     assert!(
         scores.len() == 2 && scores.iter().all(|row| row["score"].parse::<f64>().unwrap() > 0.1)
     );
-    assert_says(&bench.succeed("eval gecko_v1 --audit --set trial_seconds=2"), &["gecko_v1: pass"]);
+    assert_says(
+        &bench.succeed("eval spider_v1 --audit --set trial_seconds=10"),
+        &["spider_v1: pass"],
+    );
     bench.succeed("replay gecko_v1 --set trial_seconds=0.2 --out gecko.png --signals signals.csv");
     assert_says(&bench.text("signals.csv"), &["hinge 1,target_angle,rad", "hinge 1,torque"]);
     assert_says(

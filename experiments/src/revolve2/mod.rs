@@ -131,7 +131,7 @@ impl Study for Revolve2 {
             settings: Vec::new(),
             robots: file::named(),
             trials: 8,
-            golden_hash: None,
+            golden_hash: Some(0xb202_29e3_2f08_0788),
         }]
     }
 }
