@@ -25,6 +25,7 @@ pub fn run_in_groups<T: Sync, R: Send, Cost: Ord>(
         .into_par_iter()
         .with_max_len(1)
         .flat_map_iter(|_| {
+            crate::interruption::point();
             let group = groups[next.fetch_add(1, Ordering::Relaxed)];
             let members: Vec<&T> = group.iter().map(|&index| &items[index]).collect();
             group.iter().copied().zip(run(&members))

@@ -11,6 +11,7 @@ pub mod articulated;
 pub mod batch;
 pub mod evolution;
 mod fingerprint;
+pub mod interruption;
 pub mod lanes;
 pub mod neural;
 pub mod planar;

@@ -19,6 +19,7 @@ macro_rules! system {
 }
 
 mod batch;
+mod brain;
 mod collision;
 mod collision_boxes;
 mod components;
@@ -48,6 +49,7 @@ mod tripwires;
 mod view;
 
 pub use batch::{Batch, Observation};
+pub use brain::Brain;
 pub use collision_boxes::collision_boxes;
 pub use environment::{
     DampedContacts, Environment, FrictionModel, Light, Obstacle, Physics, PositionServos,

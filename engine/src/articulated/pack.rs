@@ -117,6 +117,7 @@ impl<L: Lanes> Pack<L> {
                 if !columns.root.is_live.any() {
                     break;
                 }
+                crate::interruption::point();
                 let is_sound = systems.step(columns, step);
                 for lane in (columns.root.is_live & !is_sound).set_lanes() {
                     divergences[lane] =

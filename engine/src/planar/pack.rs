@@ -86,6 +86,7 @@ impl<L: Lanes> Stepper for TeamPack<L> {
                 if self.systems.running.is_empty() {
                     break;
                 }
+                crate::interruption::point();
                 self.systems.step(columns);
             }
         });

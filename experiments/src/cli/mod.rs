@@ -5,6 +5,7 @@ mod completions;
 mod config;
 mod eval;
 mod export;
+mod invocation;
 mod options;
 mod replay;
 mod report;
@@ -14,6 +15,11 @@ mod status;
 mod sweep;
 mod terminal;
 mod tips;
+
+// For a front end in another language, whose arguments should mean what the command's do.
+pub use invocation::set_arguments;
+pub use options::{granted_threads, require_study, settings_source};
+pub use robots::{Named, read as read_robots};
 
 use crate::{Catalog, Error, Result};
 use clap::Parser;
@@ -57,16 +63,21 @@ enum Command {
 
 /// Runs the command on the process's command line, with the studies of `catalog`.
 pub fn main(catalog: &Catalog) -> ExitCode {
-    let CommandLine { command, quiet } =
-        CommandLine::try_parse().unwrap_or_else(|error| tips::point_to_set(error, catalog).exit());
+    ExitCode::from(exit_code(catalog))
+}
+
+/// As [`main`], for a caller that needs the code as a number.
+pub fn exit_code(catalog: &Catalog) -> u8 {
+    let CommandLine { command, quiet } = CommandLine::try_parse_from(invocation::arguments())
+        .unwrap_or_else(|error| tips::point_to_set(error, catalog).exit());
     if quiet {
         terminal::be_quiet();
     }
     match choose_instruction_set().and_then(|()| execute(command, catalog)) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             terminal::report_error(&error);
-            ExitCode::from(error.exit_code())
+            error.exit_code()
         }
     }
 }
@@ -86,7 +97,8 @@ fn execute(command: Command, catalog: &Catalog) -> Result<()> {
     }
 }
 
-fn choose_instruction_set() -> Result<()> {
+/// Obeys the environment variable `MORPHEVO_SIMD`.
+pub fn choose_instruction_set() -> Result<()> {
     if let Some(name) = std::env::var_os("MORPHEVO_SIMD").filter(|name| !name.is_empty()) {
         let set = name.to_string_lossy().parse::<InstructionSet>();
         set.map_err(|cause| Error::input(format!("MORPHEVO_SIMD: {cause}")))?.make_default();

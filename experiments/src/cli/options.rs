@@ -60,14 +60,18 @@ pub struct Threads {
     pub threads: Option<u16>,
 }
 
+/// The number of threads that the CPU affinity, the cgroup quota and Slurm allow. A cluster need not
+/// enforce its grant, so Slurm's variable is read too.
+pub fn granted_threads() -> usize {
+    let available = std::thread::available_parallelism().map_or(1, usize::from);
+    let granted = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|count| count.parse().ok());
+    available.min(granted.unwrap_or(available)).max(1)
+}
+
 impl Threads {
-    /// The number asked for, or else that which the CPU affinity, the cgroup quota and Slurm allow.
-    /// A cluster need not enforce its grant, so Slurm's variable is read too.
+    /// The number asked for, or else that granted.
     pub fn count(&self) -> usize {
-        let available = std::thread::available_parallelism().map_or(1, usize::from);
-        let granted =
-            std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|count| count.parse().ok());
-        self.threads.map_or(available.min(granted.unwrap_or(available)).max(1), usize::from)
+        self.threads.map_or_else(granted_threads, usize::from)
     }
 
     /// Runs `work` in a pool of that many threads.

@@ -60,38 +60,39 @@ struct Pictures {
     #[arg(long)]
     camera: Option<Camera>,
     /// Simulated seconds per second [default: 1, or enough to end within about 40 s]
-    #[arg(long, value_name = "FACTOR", value_parser = number_within(1e-3, 1e6))]
+    #[arg(long, value_name = "FACTOR", value_parser = number_within(FilmOptions::SPEEDS))]
     speed: Option<f64>,
     /// Of each robot's view in a GIF, MP4 or PNG, in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Frames per second [default: 20 in a GIF, 30 in an MP4]
-    #[arg(long, value_name = "N", value_parser = number_within(0.1, 240.0))]
+    #[arg(long, value_name = "N", value_parser = number_within(FilmOptions::RATES))]
     fps: Option<f64>,
     /// The first simulated time in a GIF, MP4 or PNG
-    #[arg(long, value_name = "SECONDS", value_parser = number_within(0.0, 1e9))]
+    #[arg(long, value_name = "SECONDS", value_parser = number_within(FilmOptions::TIMES))]
     from: Option<f64>,
     /// The last
-    #[arg(long, value_name = "SECONDS", value_parser = number_within(0.0, 1e9))]
+    #[arg(long, value_name = "SECONDS", value_parser = number_within(FilmOptions::TIMES))]
     to: Option<f64>,
     /// The number of stills in a PNG [default: 5]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=FilmOptions::STILLS[1].into()))]
     stills: Option<u32>,
 }
 
-fn number_within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+fn number_within([low, high]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim().parse().ok().filter(|number| (low..=high).contains(number));
         number.ok_or_else(|| format!("expected a number from {low} to {high}"))
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (64..=4096).contains(side));
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let [low, high] = FilmOptions::SIDES;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (low..=high).contains(side));
     let size = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or("expected a size such as 800x450, with sides from 64 to 4096")
+    size.ok_or_else(|| format!("expected a size such as 800x450, with sides from {low} to {high}"))
 }
 
 impl Pictures {

@@ -16,7 +16,9 @@ const LINES_TO_TELL: usize = 20;
 
 /// A robot, with the settings of its run if it was named by that run's folder.
 pub struct Named {
+    /// Its name and text.
     pub robot: RobotFile,
+    /// Its run's settings.
     pub run: Option<Config>,
 }
 

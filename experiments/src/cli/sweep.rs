@@ -148,8 +148,7 @@ fn submit(
         tasks_at_once: cluster.tasks_at_once,
         options: cluster.options.clone(),
     };
-    let program = std::env::current_exe()
-        .map_err(|cause| Error::failure(format!("cannot find this program's path: {cause}")))?;
+    let program = super::invocation::executable()?;
     let plan = folder.plan(catalog, design)?;
     let Some(job) = Job::new(catalog, &program, design, &plan, &request)? else {
         return terminal::print(format_args!(
@@ -283,7 +282,7 @@ fn command(name: &str, folder: &SweepFolder) -> String {
 
 /// What users type to start this program, which has another name if it holds their own study.
 pub fn program() -> String {
-    let path = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let path = PathBuf::from(super::invocation::arguments().into_iter().next().unwrap_or_default());
     path.file_stem().map_or("morphevo".into(), |name| name.to_string_lossy().into_owned())
 }
 

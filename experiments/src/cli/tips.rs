@@ -19,8 +19,11 @@ pub fn point_to_set(mut error: clap::Error, catalog: &Catalog) -> clap::Error {
 }
 
 fn tip(unknown: &str, catalog: &Catalog) -> Option<String> {
-    let words: Vec<String> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = super::invocation::arguments()
+        .iter()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let commands = CommandLine::command();
     let command = words.iter().find_map(|word| commands.find_subcommand(word))?;
     command.get_arguments().find(|option| option.get_long() == Some("set"))?;

@@ -155,6 +155,13 @@ impl Task for Gathering {
         self.world(controller, trial).map(|world| signals::emit(world, controller, sink)).is_ok()
     }
 
+    fn unsimulated(&self, controller: &Controller) -> Option<Outcome> {
+        let mut outcome = self.outcome(controller, f64::NAN, NOT_SIMULATED);
+        // The share, the blocks and the steps.
+        outcome.measures[..3].fill(f64::NAN);
+        Some(outcome)
+    }
+
     fn trials(&self) -> u32 {
         self.settings.trials
     }

@@ -2,10 +2,12 @@
 
 mod caption;
 mod output;
+mod samples;
 mod signals;
 mod verify;
 
 pub use output::{Format, Programme};
+pub use samples::Samples;
 pub use signals::signals_csv;
 pub use verify::{Loaded, Verdict};
 

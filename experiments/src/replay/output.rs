@@ -70,6 +70,7 @@ impl<'a> Programme<'a> {
 
     /// The content of a file.
     pub fn render(&self, format: Format, options: &FilmOptions) -> Result<Vec<u8>> {
+        options.check()?;
         match format {
             Format::Page => Ok(self.page(options).into_bytes()),
             Format::Gif => Film::new(&self.clips()?, options)?.gif(),

@@ -20,24 +20,9 @@ pub fn signals_csv(
     let header = Table::new(["replay", "time", "object", "signal", "unit", "value"]).to_csv();
     let mut writer = Writer { options, text: header, rows: 0, trial: Columns::default() };
     for (title, loaded) in replays {
-        let (replay, path) = (&loaded.replay, &loaded.path);
-        let experiment = loaded.experiment(catalog)?;
-        let robot = RobotFile::new(path, replay.robot.as_str());
-        let outcome = experiment.record(&robot, replay.trial)?.0;
-        if !are_identical(&replay.outcome, &outcome) {
-            let message = format!(
-                "signals come of simulating it again, and it then scores {}, not {}; for the trial \
-                 as it goes under this model, add `--trial {}`",
-                outcome.score,
-                replay.outcome.score,
-                u64::from(replay.trial.index) + 1
-            );
-            return Err(Error::in_file(path, message));
-        }
         writer.trial = Columns { title: fields([title.as_str()]), ..Columns::default() };
-        if !experiment.signals(&robot, replay.trial, &mut writer)? {
-            return Err(Error::in_file(path, "its trial has no signals"));
-        } else if writer.rows > ROW_LIMIT {
+        emit(catalog, loaded, &mut writer)?;
+        if writer.rows > ROW_LIMIT {
             return Err(Error::input(format!(
                 "the signals could take over {ROW_LIMIT} rows; choose fewer with --from, --to or \
                  --fps, or replay fewer robots at once"
@@ -47,6 +32,28 @@ pub fn signals_csv(
         }
     }
     Ok(writer.text)
+}
+
+/// Gives `sink` the signals of a trial, if that still goes as it was recorded.
+pub(super) fn emit(catalog: &Catalog, loaded: &Loaded, sink: &mut dyn SignalSink) -> Result<()> {
+    let (replay, path) = (&loaded.replay, &loaded.path);
+    let experiment = loaded.experiment(catalog)?;
+    let robot = RobotFile::new(path, replay.robot.as_str());
+    let outcome = experiment.record(&robot, replay.trial)?.0;
+    if !are_identical(&replay.outcome, &outcome) {
+        let message = format!(
+            "signals come of simulating it again, and it then scores {}, not {}; for the trial \
+                 as it goes under this model, add `--trial {}`",
+            outcome.score,
+            replay.outcome.score,
+            u64::from(replay.trial.index) + 1
+        );
+        return Err(Error::in_file(path, message));
+    }
+    match experiment.signals(&robot, replay.trial, sink)? {
+        true => Ok(()),
+        false => Err(Error::in_file(path, "its trial has no signals")),
+    }
 }
 
 /// Some cells of text, as a piece of a CSV row.

@@ -16,7 +16,14 @@ pub struct RunFolder(PathBuf);
 /// The right to write to a run folder. The system takes it back when the process ends, however it ends.
 #[derive(Debug)]
 pub struct Lock {
-    _file: File,
+    file: File,
+}
+
+impl Drop for Lock {
+    /// Closing the file would not do while a forked child still has it open.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
 }
 
 impl RunFolder {
@@ -70,6 +77,11 @@ impl RunFolder {
         self.0.join("index.html")
     }
 
+    /// The note that marks a run whose scores were [told](super::DrivenRun::tell) to it.
+    pub fn outside_scores(&self) -> PathBuf {
+        self.0.join("scored-outside.txt")
+    }
+
     /// The latest checkpoint.
     pub fn checkpoint(&self) -> PathBuf {
         self.0.join("checkpoint.snap")
@@ -105,7 +117,7 @@ impl RunFolder {
         for name in self.names()?.into_iter().filter(|name| is_partial(name)) {
             fs::remove_file(self.0.join(name)).map_err(cannot_write)?;
         }
-        Ok(Lock { _file: file })
+        Ok(Lock { file })
     }
 
     /// Tries for a moment, because [`Self::is_locked`] in another process holds the lock briefly.

@@ -2,27 +2,35 @@
 
 mod appended;
 mod checkpoint;
+mod driven;
 mod folder;
 mod format_1;
 mod history;
+mod keeper;
 mod pick;
 mod record;
 mod results;
 mod source;
 
 pub use checkpoint::{Champion, Checkpoint};
+pub use driven::DrivenRun;
 pub use folder::{Lock, RunFolder};
 pub use history::History;
-pub(crate) use pick::too_many_robots;
-pub use pick::{Change, Pick, REPLAY_LIMIT, Span};
+
+pub use pick::{Change, Pick, REPLAY_LIMIT, Span, too_many_robots};
+pub use results::population_table;
 pub(crate) use source::is_snapshot;
 pub use source::{Source, StoredRun};
 
 use crate::study::{Evolution, Experiment};
 use crate::{Catalog, Config, Error, Result};
-use record::{News, Record};
+use keeper::Keeper;
+use record::News;
 use std::ops::ControlFlow;
 use std::thread;
+
+const SCORED_OUTSIDE: &str = "a program gave this run its scores through `ask` and `tell`, so it \
+                              cannot go on with the task's own";
 
 /// How a call to [`run`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,28 +75,57 @@ pub fn run_watched(
     observe: Observer,
 ) -> Result<(Ending, Checkpoint)> {
     let experiment = &*config.experiment_to_run()?;
+    if folder.outside_scores().exists() {
+        return Err(Error::in_file(folder.path(), SCORED_OUTSIDE));
+    }
+    match open(catalog, config, experiment, folder, observe)? {
+        Opening::Over(ending, checkpoint) => Ok((ending, checkpoint)),
+        Opening::Ready(keeper, checkpoint, run) => {
+            evolve(keeper, checkpoint, experiment, run, observe)
+        }
+    }
+}
+
+/// A folder's run, before any new generation.
+enum Opening {
+    /// There is none to do.
+    Over(Ending, Checkpoint),
+    Ready(Keeper, Checkpoint, Box<dyn Evolution>),
+}
+
+fn open(
+    catalog: &Catalog,
+    config: &Config,
+    experiment: &dyn Experiment,
+    folder: &RunFolder,
+    observe: Observer,
+) -> Result<Opening> {
     // Looked at before locking too, so that a finished run can sit in a read-only folder.
     if let Some(checkpoint) = own_checkpoint(catalog, config, experiment, folder)?
         && is_over(&checkpoint, config)
         && results::are_whole(folder, &checkpoint, experiment)?
     {
-        return Ok((Ending::AlreadyFinished, checkpoint));
+        return Ok(Opening::Over(Ending::AlreadyFinished, checkpoint));
     }
-    let _lock = folder.lock()?;
+    let lock = folder.lock()?;
+    let ready = |lock, mut checkpoint, evolution: Box<dyn Evolution>| {
+        let keeper = Keeper::begin((folder, lock), &mut checkpoint, &*evolution)?;
+        Ok(Opening::Ready(keeper, checkpoint, evolution))
+    };
     let fresh = Checkpoint::new(config, experiment);
     let Some(mut stored) = own_checkpoint(catalog, config, experiment, folder)? else {
-        return evolve(folder, fresh, experiment, experiment.start(), observe);
+        return ready(lock, fresh, experiment.start());
     };
     let evolution = stored.resume(&folder.checkpoint(), experiment)?;
     let was_over = is_over(&stored, config);
     if record::restore(folder, &mut stored, experiment, was_over, observe)?.is_break() {
-        return Ok((Ending::Stopped, stored));
+        return Ok(Opening::Over(Ending::Stopped, stored));
     } else if was_over {
         results::write(folder, &stored, experiment, &*evolution)?;
-        return Ok((Ending::Restored, stored));
+        return Ok(Opening::Over(Ending::Restored, stored));
     }
     (stored.config, stored.generations) = (fresh.config, fresh.generations);
-    evolve(folder, stored, experiment, evolution, observe)
+    ready(lock, stored, evolution)
 }
 
 fn is_over(checkpoint: &Checkpoint, config: &Config) -> bool {
@@ -96,25 +133,15 @@ fn is_over(checkpoint: &Checkpoint, config: &Config) -> bool {
 }
 
 fn evolve(
-    folder: &RunFolder,
+    mut keeper: Keeper,
     mut checkpoint: Checkpoint,
     experiment: &dyn Experiment,
     mut evolution: Box<dyn Evolution>,
     observe: Observer,
 ) -> Result<(Ending, Checkpoint)> {
-    checkpoint.state = evolution.save()?;
-    if !checkpoint.is_finished() {
-        // Before any other file: it is what marks the folder as this run's.
-        checkpoint.write(&folder.checkpoint())?;
-    }
-    results::remove(folder, &*evolution)?;
-    let (mut record, mut news) = (Record::open(folder, &checkpoint)?, None::<News>);
+    let mut news = None::<News>;
     while !checkpoint.is_finished() {
-        let save = || {
-            news.as_ref().map_or(Ok(()), |news| {
-                record.add(news).and_then(|()| checkpoint.write(&folder.checkpoint()))
-            })
-        };
+        let save = || news.as_ref().map_or(Ok(()), |news| keeper.save(news, &checkpoint));
         let work = || {
             observe(&checkpoint, None).continue_value()?;
             evolution.learn(&mut |share| observe(&checkpoint, Some(share))).continue_value()?;
@@ -126,10 +153,7 @@ fn evolve(
         news = Some(checkpoint.add_generation(summary?, &*evolution, experiment)?);
         checkpoint.state = evolution.save()?;
     }
-    // The final checkpoint comes last: it is what marks the results as complete.
-    record.close(news.as_ref())?;
-    results::write(folder, &checkpoint, experiment, &*evolution)?;
-    checkpoint.write(&folder.checkpoint())?;
+    keeper.finish(news.as_ref(), &checkpoint, experiment, &*evolution)?;
     let _ = observe(&checkpoint, None);
     Ok((Ending::Finished, checkpoint))
 }

@@ -1,7 +1,7 @@
 //! Which robots of a run to replay, and the way from each to its trial.
 
-use super::StoredRun;
 use super::results::champion_title;
+use super::{RunFolder, StoredRun};
 use crate::replay::{Loaded, Replay, Subject};
 use crate::study::{Experiment, Member, Outcome, RobotFile};
 use crate::{Catalog, Config, Error, Result};
@@ -54,7 +54,8 @@ fn expand(spans: &[Span], count: u64, kind: &str, path: &Path) -> Result<Vec<u64
     Ok(numbers)
 }
 
-pub(crate) fn too_many_robots() -> Error {
+/// The error for more than [`REPLAY_LIMIT`].
+pub fn too_many_robots() -> Error {
     Error::input(format!("at most {REPLAY_LIMIT} robots can be replayed at once"))
 }
 
@@ -164,6 +165,7 @@ impl Pick {
         }
 
         let (config, experiment) = prepare(catalog, path, &checkpoint.config, change)?;
+        let is_told = path.parent().is_some_and(|it| RunFolder::new(it).outside_scores().exists());
         let record = |Entry { title, robot, generation, outcome, .. }| {
             let robot = &RobotFile::new(path, robot);
             let subject = Subject {
@@ -173,7 +175,7 @@ impl Pick {
                 robot,
                 generation,
             };
-            let in_run = outcome.filter(|_| change.is_none());
+            let in_run = outcome.filter(|_| change.is_none() && !is_told);
             let loaded = Loaded::new(path, subject.record(self.trial)?);
             Ok(Loaded { model_version: checkpoint.model_version, in_run, ..loaded })
         };

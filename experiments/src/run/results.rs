@@ -94,7 +94,8 @@ fn page(
     Ok(page.to_html())
 }
 
-fn population_table(checkpoint: &Checkpoint) -> Table {
+/// The rows of `population.csv`: the survivors, best score first.
+pub fn population_table(checkpoint: &Checkpoint) -> Table {
     let mut table = Table::new(["rank", "id", "born", "parents", "score", "complexity"]);
     table.columns.extend_from_slice(&checkpoint.measures);
     for (rank, member) in (1u32..).zip(&checkpoint.survivors) {

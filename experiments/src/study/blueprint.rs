@@ -17,7 +17,7 @@ use std::sync::Arc;
 use toml::Value as Toml;
 
 /// The most trials that one generation can hold at once.
-const TRIAL_LIMIT: usize = 1_000_000;
+pub(super) const TRIAL_LIMIT: usize = 1_000_000;
 /// The number of founders that stand for all in the checks before a run.
 const SAMPLE: usize = 4;
 /// A checkpoint must have room for genomes to grow to this many times the founders' size.

@@ -3,7 +3,7 @@
 use super::evolution::{Evolution, Run};
 use super::scoring::{MapAxis, Scoring};
 use super::searches::Choice;
-use super::{Encoding, EvolutionSettings, Finding, Measure, Member, Outcome};
+use super::{Encoding, EvolutionSettings, Finding, InMemory, Measure, Member, Outcome};
 use super::{RobotFile, RobotOf, Study, Task, Trial, Upbringing, ancestry, state};
 use crate::Result;
 use crate::paper::Paper;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// A [`Study`] with its settings, from [`Config::experiment`](crate::Config::experiment).
 /// Its outcomes have the score that the `fitness` setting gives them.
-pub trait Experiment: Send + Sync {
+pub trait Experiment: InMemory + Send + Sync {
     /// [`Study::MODEL_VERSION`].
     fn model_version(&self) -> u32;
     /// The settings that every study has.
@@ -95,6 +95,13 @@ impl<S: Study> Setup<S> {
         failed.cloned().unwrap_or_else(|| self.study.task().combine(trials))
     }
 
+    pub fn read_with_warnings(&self, file: &RobotFile) -> Result<(RobotOf<S>, Vec<String>)> {
+        let mut warnings = Vec::new();
+        let robot = self.study.encoding().read_robot(file, &mut warnings)?;
+        warnings.extend(self.study.task().warnings_on(&robot, &file.path));
+        Ok((robot, warnings))
+    }
+
     fn read(&self, robot: &RobotFile) -> Result<RobotOf<S>> {
         self.study.encoding().read_robot(robot, &mut Vec::new())
     }
@@ -160,10 +167,7 @@ impl<S: Study> Experiment for Arc<Setup<S>> {
     }
 
     fn check(&self, robot: &RobotFile) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        let read = self.study.encoding().read_robot(robot, &mut warnings)?;
-        warnings.extend(self.study.task().warnings_on(&read, &robot.path));
-        Ok(warnings)
+        Ok(self.read_with_warnings(robot)?.1)
     }
 
     fn evaluate(&self, robots: &[RobotFile], trials: &[Trial]) -> Result<Vec<Vec<Outcome>>> {

@@ -1,7 +1,8 @@
 //! Trials and what comes of them, in terms that all studies share.
 
+use super::blueprint::TRIAL_LIMIT;
 use super::{Experiment, RobotFile};
-use crate::Result;
+use crate::{Error, Result};
 use morphevo_engine::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,18 @@ impl Trial {
     /// A trial outside evolution.
     pub fn fresh(index: u32) -> Self {
         Self { generation: 0, index }
+    }
+
+    /// Refuses a batch with no trial for each robot, or with more in all than a generation can have.
+    pub fn check_count(robots: usize, trials: usize) -> Result<()> {
+        match robots.max(1).saturating_mul(trials) {
+            0 => Err(Error::input("each robot needs at least one trial")),
+            1..=TRIAL_LIMIT => Ok(()),
+            _ => Err(Error::input(format!(
+                "{robots} robots with {trials} trials each are over the limit of {TRIAL_LIMIT} \
+                 trials at once"
+            ))),
+        }
     }
 }
 
@@ -42,6 +55,17 @@ impl Outcome {
     /// Its score, complexity and measures: a row of `eval --csv`.
     pub fn row(&self) -> Vec<f64> {
         [&[self.score, self.complexity], &self.measures[..]].concat()
+    }
+
+    /// Its [`row`](Self::row) for an optimiser that refuses NaN. If it has failed, its score is
+    /// `failed_score`, and any measure that it lacks is 0.
+    pub fn finite_row(&self, failed_score: f64) -> Vec<f64> {
+        let mut row = self.row();
+        if self.failed() {
+            row.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
+            row[0] = failed_score;
+        }
+        row
     }
 
     /// The mean of each value over some trials, of which there is at least one.

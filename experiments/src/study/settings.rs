@@ -3,7 +3,7 @@
 use morphevo_engine::evolution::learning::{Method, Schooling};
 
 /// The most robots that a population, or one generation's children, can number.
-const POPULATION_LIMIT: usize = 100_000;
+pub(super) const POPULATION_LIMIT: usize = 100_000;
 
 crate::settings! {
     /// The settings that every study gets.

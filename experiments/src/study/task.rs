@@ -1,8 +1,9 @@
 //! Robots in, named measures out.
 
-use super::{Finding, Outcome, Trial};
+use super::{Controlled, Finding, Outcome, Trial};
 use crate::recording::{Recording, SignalSink};
 use crate::{Error, Result};
+use morphevo_engine::articulated::Brain;
 use std::path::Path;
 
 /// One number that a task reports of each trial: a column of `eval --csv`, and a name in formulas.
@@ -64,6 +65,21 @@ pub trait Task: Send + Sync {
     /// Runs one trial, gives its signals to `sink`, and says whether the task has any.
     fn signals(&self, _: &Self::Robot, _: Trial, _sink: &mut dyn SignalSink) -> bool {
         false
+    }
+
+    /// The outcome that a robot has before any trial, with NaN for all that takes one.
+    fn unsimulated(&self, _: &Self::Robot) -> Option<Outcome> {
+        None
+    }
+
+    /// These robots at their first start, for a caller to drive in place of their brains.
+    fn control(&self, _: &[&Self::Robot]) -> Option<Box<dyn Controlled>> {
+        None
+    }
+
+    /// A robot's brain on its own, for a caller to drive its body with.
+    fn brain(&self, _: &Self::Robot) -> Option<Brain> {
+        None
     }
 
     /// What is odd about a robot in this task's world. `path` is its name in messages.

@@ -15,6 +15,7 @@ mod schedule;
 mod shard;
 pub mod slurm;
 mod state;
+mod tables;
 
 pub use analysis::Analysis;
 pub use design::{Design, Run};
@@ -26,3 +27,4 @@ pub use folder::{Plan, SweepFolder};
 pub use schedule::{Event, Tally, execute};
 pub use shard::Shard;
 pub use state::State;
+pub use tables::read_table;

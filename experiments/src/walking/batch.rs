@@ -109,6 +109,11 @@ impl Batch {
         self.motors[robot]
     }
 
+    /// The time of one of the solver's steps, in seconds.
+    pub fn step_seconds(&self) -> f64 {
+        self.course.physics.time_step
+    }
+
     /// The time that a [`step`](Self::step) takes the robots on, in seconds.
     pub fn tick_seconds(&self) -> f64 {
         self.course.physics.time_step * f64::from(self.course.physics.control_period)

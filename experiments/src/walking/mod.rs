@@ -7,6 +7,7 @@
 mod aims;
 mod audit;
 mod batch;
+mod controlled;
 mod course;
 pub(crate) mod formats;
 mod goals;
@@ -41,9 +42,9 @@ pub use terrain::terrain;
 pub use walker::{Anatomy, Appraisal, PartLabel, PortLabel, Walker};
 
 use crate::recording::{Recording, SignalSink};
-use crate::study::{Finding, Measure, Outcome, Task, Trial};
+use crate::study::{Controlled, Finding, Measure, Outcome, Task, Trial};
 use crate::{Error, Result};
-use morphevo_engine::articulated::{Ending, Moment};
+use morphevo_engine::articulated::{Brain, Ending, Moment};
 use rayon::prelude::*;
 use std::path::Path;
 use walker::Entrant;
@@ -53,7 +54,7 @@ pub trait Walking: Send + Sync {
     /// A body with its brain.
     type Design: Clone + Sync;
     /// A design that is ready for trials.
-    type Walker: Walker;
+    type Walker: Walker + Clone;
 
     /// The name of the format of its robot files, for `export`.
     const FORMAT: &'static str;
@@ -135,6 +136,18 @@ impl<W: Walking> Task for W {
 
     fn signals(&self, robot: &W::Walker, trial: Trial, sink: &mut dyn SignalSink) -> bool {
         signals::emit(self.course(), &entrant(self, robot), trial, sink)
+    }
+
+    fn unsimulated(&self, robot: &W::Walker) -> Option<Outcome> {
+        Some(self.course().enter(&entrant(self, robot), Trial::fresh(0)).scoring.outcome(None))
+    }
+
+    fn control(&self, robots: &[&W::Walker]) -> Option<Box<dyn Controlled>> {
+        Some(Box::new(Batch::of_robots(self, robots.iter().copied().cloned().collect())))
+    }
+
+    fn brain(&self, robot: &W::Walker) -> Option<Brain> {
+        Some(Brain::new(robot.model(), &self.course().physics))
     }
 
     fn warnings_on(&self, robot: &W::Walker, path: &Path) -> Vec<String> {

@@ -60,6 +60,41 @@ pub struct FilmOptions {
     pub stills: Option<u32>,
 }
 
+impl FilmOptions {
+    /// The least and greatest side of a view.
+    pub const SIDES: [u32; 2] = [64, 4096];
+    /// The same of `speed`.
+    pub const SPEEDS: [f64; 2] = [1e-3, 1e6];
+    /// Of `rate`.
+    pub const RATES: [f64; 2] = [0.1, 240.0];
+    /// Of `from` and `to`.
+    pub const TIMES: [f64; 2] = [0.0, 1e9];
+    /// Of `stills`.
+    pub const STILLS: [u32; 2] = [1, 100];
+
+    /// Refuses a number that is out of its range.
+    pub fn check(&self) -> Result<()> {
+        let side = |axis: usize| self.size.map(|size| size[axis].into());
+        let numbers = [
+            ("the width", side(0), Self::SIDES.map(f64::from)),
+            ("the height", side(1), Self::SIDES.map(f64::from)),
+            ("the speed", self.speed, Self::SPEEDS),
+            ("the frame rate", self.rate, Self::RATES),
+            ("the first time", self.from, Self::TIMES),
+            ("the last time", self.to, Self::TIMES),
+            ("the stills", self.stills.map(f64::from), Self::STILLS.map(f64::from)),
+        ];
+        for (name, number, [low, high]) in numbers {
+            if number.is_some_and(|number| !(low..=high).contains(&number)) {
+                return Err(Error::input(format!(
+                    "{name}: expected a number from {low} to {high}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// What suits a format, unless the user says otherwise.
 #[derive(Clone, Copy)]
 struct Defaults {
@@ -197,6 +232,7 @@ impl<'a> Film<'a> {
         let count = threads.min(16).min(times.len());
         let mut easels: Vec<_> = (0..count).map(|_| layout.easel(threads / count)).collect();
         for times in times.chunks(count) {
+            morphevo_engine::interruption::point();
             easels.par_iter_mut().zip(times).for_each(|(easel, &time)| {
                 let cell = |&(caption, clip)| Cell { caption, clip, time, shows_title: true };
                 layout.draw(easel, &self.clips.iter().map(cell).collect::<Vec<_>>());
