@@ -113,7 +113,7 @@ def main() -> None:
         many = evaluation(task, 10_000)
         compare(rust, "evaluate, 10,000 robots", 10_000, 3, many)
 
-    long, teams = morphevo.Task(task, trial_seconds=3600), morphevo.Run("gathering")
+    long, teams = morphevo.Task(task, trial_seconds=600), morphevo.Run("gathering")
     calls = [many, lambda: long.evaluate(walkers(64)), teams.finish]
     print(f"longest wait after Ctrl-C: {max(map(wait_after_ctrl_c, calls * 3)):.3f} s")
 

@@ -122,7 +122,7 @@ class WalkerEnv(_Episodes, gymnasium.Env[Singles, Singles]):
         **settings: Any,
     ) -> None:
         _refuse_rendering(render_mode)
-        opened = self._open(robot, 1, task, padding, {"threads": 1, **settings})
+        opened = self._open(robot, 1, task, padding, settings)
         self.observation_space, self.action_space, observed, driven = opened
         self.observation_mask, self.action_mask = observed[0], driven[0]
 

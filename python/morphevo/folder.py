@@ -23,8 +23,8 @@ class Folder:
     """Where it is."""
 
     def __init__(self, path: PathName) -> None:
-        self.path = Path(path)
-        self._folder = _native.Folder(path)
+        self.path = Path(path).absolute()
+        self._folder = _native.Folder(self.path)
 
     @property
     def tables(self) -> list[str]:

@@ -54,7 +54,7 @@ def _write_robogen(parts: Sequence[Part]) -> Document:
         if part.parent is not None:
             mount = {"src": names[part.parent], "srcSlot": part.slot}
             mounts.append({"dest": name, "destSlot": 0, **mount})
-        if part.type.lower() in ROBOGEN_MOTORS:
+        if str.lower(part.type) in ROBOGEN_MOTORS:
             port = {"id": f"{name}-0", "layer": "output", "bodyPartId": name, "ioId": 0}
             neurons.append({**port, "type": "oscillator", "period": 1.0})
     return {"body": {"part": items, "connection": mounts}, "brain": {"neuron": neurons}}

@@ -234,8 +234,8 @@ class Body:
         """
         kit = KITS[self.kit]
         for place, part in enumerate(self.parts):
-            plain = dataclasses.asdict(Part(part.type))
-            for field, value in dataclasses.asdict(part).items():
+            plain = vars(Part(part.type))
+            for field, value in vars(part).items():
                 if value != plain[field] and field not in kit.fields:
                     raise InputError(f"part {place}: the kit `{self.kit}` has no `{field}`")
             if part.parent is not None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
@@ -15,13 +17,17 @@ from .robot import Robot, stored_robot
 from .table import FAILED_SCORE, Result, Table, outcome_columns
 from .task import Task, finite
 
+# A notebook's cell that is run again opens its folder while the earlier run still has a name.
+_latest_runs: weakref.WeakValueDictionary[str, Run] = weakref.WeakValueDictionary()
+
 
 class Run:
     """A run of morphevo's own searches. Iterate over it, or score it with `ask` and `tell`.
 
     `source`, `threads` and `settings` are those of `Task`. With `out`, each generation is saved in
-    that folder, as `morphevo run` saves it, and the same call goes on from there. The folder is
-    locked until the run is finished or closed. Without `out`, nothing is written.
+    that folder, as `morphevo run` saves it, and the same call goes on from there. Other processes
+    are locked out of it until the run is finished or closed, and an earlier `Run` of that folder in
+    this process is closed. Without `out`, nothing is written.
     """
 
     task: Task
@@ -38,7 +44,15 @@ class Run:
     ) -> None:
         self.task = Task(source, threads=threads, **settings)
         warn(self.task._experiment.warnings(), 1)
-        self._run = _native.Run(self.task._experiment, out)
+        if out is None:
+            self._run = _native.Run(self.task._experiment, None)
+            return
+        # The working folder may change while the run goes on.
+        folder = os.path.realpath(out)
+        if earlier := _latest_runs.get(folder):
+            earlier.close()
+        self._run = _native.Run(self.task._experiment, folder)
+        _latest_runs[folder] = self
 
     @property
     def generation(self) -> int:

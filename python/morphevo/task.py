@@ -45,11 +45,14 @@ class Task:
     def __init__(
         self, source: PathName | Task, /, *, threads: int | None = None, **settings: Any
     ) -> None:
-        if isinstance(source, Task):
+        if not isinstance(source, Task):
+            self._open(os.fspath(source), False, settings, threads)
+        elif settings or threads is not None:
             threads = source._threads if threads is None else threads
             self._open(source.to_toml(), True, settings, threads)
         else:
-            self._open(os.fspath(source), False, settings, threads)
+            # So the robots that are assembled for one are ready for the other.
+            vars(self).update(vars(source))
 
     def _open(
         self, source: str, is_text: bool, settings: dict[str, Any], threads: int | None
@@ -181,7 +184,7 @@ class Task:
     def export(self, robot: Robot, format: str = "mjcf") -> str:
         """A robot in this task's world, in another program's format, as `morphevo export` gives."""
         assemble(self._experiment, listed([robot], Robot))
-        return self._experiment.export(robot._named(), format.lower())
+        return self._experiment.export(robot._named(), str.lower(format))
 
     def brain(self, robot: Robot) -> Brain:
         """A walker's own brain, to drive the model that `export` gives. It does no steering."""

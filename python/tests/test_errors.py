@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 import pytest
-from support import CONTROLLERS, QUICK, STUDIES, WALKERS, command, quick, some_robots
+from support import CONTROLLERS, STUDIES, WALKERS, command, quick, some_robots
 
 import morphevo
 from morphevo import Body, InputError, Replay, Robot, Run, Task, WalkerEnv, WalkerVectorEnv
 
+SHORTEST = {**dict.fromkeys(STUDIES, {"trial_seconds": 0.1}), "gathering": {"steps": 10}}
 CYCLE: list[Any] = []
 CYCLE.append(CYCLE)
 ODD_VALUES = [
@@ -34,8 +35,8 @@ ODD_VALUES = [
         (lambda: Task("gathering", fitness="sped"), ["run", "gathering", "--set=fitness=sped"]),
         (lambda: Robot.load("missing.json"), ["eval", "missing.json"]),
         (lambda: Robot.load("cut.json"), ["eval", "cut.json"]),
-        (lambda: morphevo.load("."), ["report", "."]),
-        (lambda: Run("locomotion", out="."), ["run", "locomotion", "--out=."]),
+        (lambda: morphevo.load("."), ["report", "{here}"]),
+        (lambda: Run("locomotion", out="."), ["run", "locomotion", "--out={here}"]),
         (
             lambda: Task("locomotion").evaluate(Robot.load(CONTROLLERS[0])),
             ["eval", CONTROLLERS[0], "--env=locomotion"],
@@ -49,7 +50,7 @@ def test_messages_are_the_command_lines(
     Path("cut.json").write_text(WALKERS[0].read_text()[:300])
     with pytest.raises(InputError) as caught:
         call()
-    refusal = command(*words, check=False)
+    refusal = command(*(str(it).replace("{here}", str(Path.cwd())) for it in words), check=False)
     assert refusal.returncode == 2
     assert refusal.stderr.endswith(f": {caught.value}\n")
 
@@ -104,7 +105,7 @@ def refusals(calls: list[Callable[[Any], object]]) -> list[int]:
 @pytest.mark.parametrize("study", STUDIES)
 def test_no_value_of_any_setting_panics(study: str) -> None:
     def try_out(key: str, value: Any) -> None:
-        task = Task(study, **{**QUICK[study], key: value})
+        task = Task(study, **{**SHORTEST[study], key: value})
         task.evaluate(task.develop(task.vary(task.founders(1), seed=1)))
 
     keys = Task(study).settings

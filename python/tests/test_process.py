@@ -23,7 +23,7 @@ import morphevo
 short = morphevo.Task("locomotion", trial_seconds=1)
 robots = short.develop(short.founders(16))
 before = short.evaluate(robots).score.tolist()
-long, teams = morphevo.Task("locomotion", trial_seconds=3600), morphevo.Task("gathering")
+long, teams = morphevo.Task("locomotion", trial_seconds=600), morphevo.Task("gathering")
 team, replay = teams.develop(teams.founders(100)), short.replay(robots)
 learners = morphevo.Run(short, learning={"method": "revde", "evaluations": 1_000_000})
 calls = [
@@ -78,6 +78,9 @@ def work(_):
         run = None
         return (task.evaluate(robots).score.tolist(), envs.reset(seed=1)[0].tolist()), str(error)
 
+def open_again():
+    morphevo.Run(task, out=sys.argv[1])
+
 is_done = threading.Event()
 def keep_busy():
     while not is_done.is_set():
@@ -88,10 +91,9 @@ try:
         for results, message in pool.map(work, range(8), chunksize=1):
             assert results == expected and "fork" in message
         try:
-            morphevo.Run(task, out=sys.argv[1])
+            pool.apply(open_again)
         except morphevo.WorkError:
             print("locked")
-        run.close()
         print(morphevo.Run(task, out=sys.argv[1]).finish().generation)
 finally:
     is_done.set()
@@ -106,7 +108,7 @@ def test_children_forked_in_mid_call_work_and_leave_the_parents_run_alone(tmp_pa
 LEAVING = """
 import threading, time
 import morphevo
-task = morphevo.Task("locomotion", trial_seconds=3600)
+task = morphevo.Task("locomotion", trial_seconds=600)
 robots = task.develop(task.founders(2000))
 threading.Thread(target=task.evaluate, args=[robots], daemon=True).start()
 time.sleep(0.5)

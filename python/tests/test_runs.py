@@ -98,10 +98,10 @@ def test_a_folder_is_guarded_and_its_run_can_be_lengthened_or_cut(tmp_path: Path
     with Run(small(), out=tmp_path) as run:
         for _ in zip(range(2), run, strict=False):
             pass
-        with pytest.raises(WorkError, match="running in this folder"):
-            Run(small(), out=tmp_path)
-    with pytest.raises(InputError, match="closed"):
-        run.ask()
+        assert "running in this folder" in command("run", tmp_path, check=False).stderr
+        assert Run(small(), out=tmp_path).generation == 2
+        with pytest.raises(InputError, match="closed"):
+            run.ask()
     with pytest.raises(InputError, match="`seed` is 1 there and 2 here"):
         Run(small(seed=2), out=tmp_path)
 
@@ -111,6 +111,16 @@ def test_a_folder_is_guarded_and_its_run_can_be_lengthened_or_cut(tmp_path: Path
         cut.ask()
     longer = Run(tmp_path, out=tmp_path, generations=5).finish()
     assert_same(longer.generations, Run(small(generations=5)).finish().generations)
+
+
+def test_a_run_stays_in_its_folder_when_the_working_folder_changes(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    run, folder = Run(small(), out="walk"), morphevo.load("walk")
+    monkeypatch.chdir("walk")
+    run.finish()
+    assert_same(folder.generations, run.generations)
 
 
 @pytest.fixture(scope="module")
