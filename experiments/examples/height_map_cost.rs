@@ -1,7 +1,7 @@
 //! What a height map costs each kit's reference robots, in CPU time over that on the floor:
 //!
 //! ```sh
-//! cargo run --release --example height_map_cost -- fixtures
+//! RAYON_NUM_THREADS=1 cargo run --release --example height_map_cost -- fixtures
 //! ```
 
 mod timing;

@@ -62,21 +62,21 @@ impl<L: Lanes> GridBox<L> {
         [climb(a, slope), climb(b, slope), climb(c, slope)]
     }
 
+    /// The roof over the ground under it.
+    #[inline(always)]
+    pub fn roof(&self, surface: &Surface) -> Roof<L> {
+        surface.roof(&surface.window(&surface.footprint(self.bounds())))
+    }
+
     /// Its least height above a roof.
     #[inline(always)]
     pub fn gap(&self, roof: &Roof<L>) -> L {
         let [a, b, c] = self.climbs(roof.slope);
-        climb(self.centre - roof.point, roof.slope)
-            - (a.magnitude() + b.magnitude() + c.magnitude())
+        roof.climb(self.centre - roof.point) - (a.magnitude() + b.magnitude() + c.magnitude())
     }
 }
 
 impl GridBox<f32> {
-    /// Its least height above the roof over the ground under it.
-    pub(super) fn gap_to_roof(&self, surface: &Surface) -> f32 {
-        self.gap(&surface.roof(&surface.window(&surface.footprint(self.bounds()))))
-    }
-
     /// Visits each peak that stands above the box's underside: with the point of the underside
     /// that lies below it, the normal of that face, which points up, and the height between them.
     #[inline(always)]
@@ -112,7 +112,7 @@ impl GridBox<f32> {
     /// furthest into a box at a corner, where an edge crosses a crease, or at a peak.
     pub fn lift(&self, surface: &Surface, least: f32) -> f32 {
         let mut lift = least;
-        if -self.gap_to_roof(surface) > least {
+        if -self.gap(&self.roof(surface)) > least {
             let corners = self.corners();
             for [from, to] in EDGES.map(|ends| ends.map(|end| corners[end])) {
                 let depths = surface.profile(from, to - from, 1.0).map(|(_, depth)| depth);

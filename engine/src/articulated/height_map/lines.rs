@@ -67,7 +67,7 @@ impl Surface {
 
     /// How far a ray of the world goes before it meets the ground, or ∞ if that is beyond `range`.
     pub fn cast(&self, start: Vec3<f32>, direction: Vec3<f32>, range: f32) -> f32 {
-        let to_sky = (self.range[1] - start.z) / direction.z;
+        let to_sky = (self.top - start.z) / direction.z;
         let length = if direction.z > 0.0 { to_sky.lesser(range).greater(0.0) } else { range };
         let mut last = None;
         for (t, depth) in self.profile(self.to_grid(start), self.stretch(direction), length) {

@@ -33,6 +33,14 @@ pub(super) fn climb<L: Lanes>(vector: Vec3<L>, slope: [L; 2]) -> L {
     vector.z - slope[1].mul_add(vector.y, slope[0] * vector.x)
 }
 
+impl<L: Lanes> Roof<L> {
+    /// How much further `vector` rises than the roof does along it.
+    #[inline(always)]
+    pub fn climb(&self, vector: Vec3<L>) -> L {
+        climb(vector, self.slope)
+    }
+}
+
 impl Roofs {
     pub fn new(grid: &Grid) -> Self {
         let cells = grid.points().map(|points| points - 1);

@@ -12,8 +12,8 @@ pub(in crate::articulated) struct Surface {
     pub cells: [f32; 2],
     /// Cells in a metre, along x and y.
     pub scale: [f32; 2],
-    /// The least and greatest height.
-    pub range: [f32; 2],
+    /// The greatest height.
+    pub top: f32,
     /// The greatest rise along x or y, in m/m.
     pub steepness: f32,
     pub(super) roofs: Roofs,
@@ -85,11 +85,10 @@ impl Surface {
             steepness =
                 steepness.max(drops[0][0].abs() * scale[0]).max(drops[1][0].abs() * scale[1]);
         }
-        let widen = |[low, high]: [f32; 2], &height: &f32| [low.min(height), high.max(height)];
         Self {
             cells: [columns, rows].map(|points| (points - 1) as f32),
             scale,
-            range: heights.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen),
+            top: heights.iter().copied().fold(f32::NEG_INFINITY, f32::max),
             steepness,
             roofs: Roofs::new(grid),
             columns,

@@ -73,7 +73,7 @@ fn a_box_is_lifted_just_clear_of_the_ground_and_its_roof_hides_nothing() {
         // No point of a face is over 1.5 mm from a sample.
         let missed = 0.0015 * (1.0 + 1.5 * f64::from(surface.steepness));
         assert!((deepest - 1e-5..deepest + missed).contains(&lift), "{seed}: {lift}, {deepest}");
-        assert!(f64::from(-shape.gap_to_roof(surface)) > lift - 1e-5, "{seed}");
+        assert!(f64::from(-shape.gap(&shape.roof(surface))) > lift - 1e-5, "{seed}");
     }
 }
 
