@@ -6,7 +6,7 @@ mod output;
 use super::options::{Conditions, Threads, require_study};
 use super::robots::{self, Named};
 use super::terminal;
-use crate::study::{Experiment, RobotFile, Trial};
+use crate::study::{AnyRobot, Candidate, Experiment, RobotFile, Trial};
 use crate::{Catalog, Config, Error, Result};
 use output::Output;
 use rayon::prelude::*;
@@ -162,7 +162,8 @@ impl Evaluation<'_> {
 
     fn score_batch(&mut self) -> Result<()> {
         let Some(Batch { judge, robots, .. }) = self.batch.take() else { return Ok(()) };
-        let (experiment, robots) = (&*judge.experiment, self.usable(&judge, robots));
+        let experiment = &*judge.experiment;
+        let (robots, assembled): (Vec<_>, Vec<_>) = self.usable(&judge, robots).into_iter().unzip();
         if robots.is_empty() {
             return Ok(());
         } else if self.arguments.audit {
@@ -177,7 +178,8 @@ impl Evaluation<'_> {
             return self.output.add_audits(&robots, &audits);
         }
         let trials: Vec<Trial> = (0..self.trials(&judge)).map(Trial::fresh).collect();
-        let outcomes = experiment.evaluate(&robots, &trials)?;
+        let candidates = Vec::from_iter(assembled.iter().map(|robot| Candidate { robot, parameters: None }));
+        let outcomes = experiment.try_out(&candidates, &trials)?;
         for (robot, outcomes) in robots.iter().zip(&outcomes) {
             let failed = outcomes.iter().filter(|outcome| outcome.failed()).count();
             terminal::warn((failed > 0).then(|| {
@@ -192,19 +194,19 @@ impl Evaluation<'_> {
     }
 
     /// The robots that can be scored. The others are refused.
-    fn usable(&mut self, judge: &Rc<Judge>, robots: Vec<RobotFile>) -> Vec<RobotFile> {
+    fn usable(&mut self, judge: &Rc<Judge>, robots: Vec<RobotFile>) -> Vec<(RobotFile, AnyRobot)> {
         let experiment = &*judge.experiment;
-        let checks: Vec<_> = robots.par_iter().map(|robot| experiment.check(robot)).collect();
+        let checks: Vec<Result<_>> = robots.par_iter().map(|robot| Ok(experiment.assemble(std::slice::from_ref(robot))?.remove(0))).collect();
         let mut usable = Vec::new();
         for (robot, check) in robots.into_iter().zip(checks) {
             let check = check.or_else(|fault| {
                 require_study(self.catalog, &judge.config, &robot).and(Err(fault))
             });
-            match check.and_then(|warnings| self.join_table(judge, &robot).map(|()| warnings)) {
-                Ok(warnings) => {
+            match check.and_then(|read| self.join_table(judge, &robot).map(|()| read)) {
+                Ok((assembled, warnings)) => {
                     terminal::warn(warnings);
                     self.compare_with_run(judge, &robot);
-                    usable.push(robot);
+                    usable.push((robot, assembled));
                 }
                 Err(fault) => self.refuse(without_second_line(fault, &robot)),
             }
