@@ -20,6 +20,11 @@ fn a_named_robot_is_evaluated_audited_replayed_and_exported() {
         &bench.succeed("export gecko_v1 --to mjcf"),
         &[r#"integrator="RK4""#, r#"gainprm="5""#, "range="],
     );
+    bench.refuse("eval geko_v1", &["did you mean `gecko_v1`?"]);
+    bench.succeed(
+        "replay gecko_v1 --set trial_seconds=0.1 --set world.height_map=rough --out rough.html",
+    );
+    assert_says(&bench.text("rough.html"), &["Revolve2, environment 1, height map rough, no cost"]);
     bench.write("gecko_v1", bench.succeed("export snake_v1 --to revolve2"));
     assert_eq!(
         rows(&bench.succeed("eval gecko_v1 --csv"))[0]["score"],
@@ -76,6 +81,7 @@ fn settings_that_would_be_ignored_or_cannot_work_are_refused() {
     let bench = Workbench::new();
     let cases = [
         ("body.seed_robot=gecko_v1", "body.evolves = false"),
+        ("body.seed_robot=geko_v1", "did you mean `gecko_v1`?"),
         ("body.evolves=false", "needs a `body.seed_robot`"),
         ("brain.encoding=direct", "fit only one body"),
         ("physics.friction_model=box", "damped contacts have no box"),

@@ -195,7 +195,7 @@ impl Arguments {
                 _ => format!("{name}: {title}"),
             };
             let titled = |loaded: Loaded| (qualified(&loaded.replay.title), loaded);
-            let named = catalog.named_robot(path).map(Source::Robot);
+            let named = catalog.named_robot(path)?.map(Source::Robot);
             match named.map_or_else(|| Source::read(path), Ok)? {
                 Source::Robot(robot) => {
                     harvest.replays.push((name, self.try_robot(catalog, &robot, pick.trial)?))

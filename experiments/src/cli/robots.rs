@@ -64,7 +64,7 @@ fn champion(catalog: &Catalog, path: &Path) -> Result<Named> {
 }
 
 fn in_file(catalog: &Catalog, path: &Path) -> Result<Box<dyn Iterator<Item = Result<RobotFile>>>> {
-    if let Some(robot) = catalog.named_robot(path) {
+    if let Some(robot) = catalog.named_robot(path)? {
         return Ok(Box::new([Ok(robot)].into_iter()));
     }
     let [dash, name] = STANDARD_INPUT.map(Path::new);

@@ -5,7 +5,8 @@ use crate::study::Measure;
 use crate::viewer::Caption;
 
 /// The settings that tell trials apart at a glance.
-const HEADLINE_SETTINGS: [&str; 4] = ["study", "environment", "cost", "seed"];
+const HEADLINE_SETTINGS: [&str; 5] = ["study", "environment", HEIGHT_MAP, "cost", "seed"];
+const HEIGHT_MAP: &str = "height map";
 
 fn spell(number: f64) -> String {
     match number {
@@ -29,6 +30,11 @@ fn settings(config: &str) -> toml::Table {
 fn headline_settings(config: &str) -> impl Iterator<Item = (&'static str, String)> {
     let settings = settings(config);
     HEADLINE_SETTINGS.into_iter().filter_map(move |key| {
+        if key == HEIGHT_MAP {
+            // A map of the user's own is stored as its heights.
+            let name = settings.get("world")?.get("height_map")?.as_str();
+            return (name != Some("none")).then(|| (key, name.unwrap_or("of your own").to_owned()));
+        }
         let value = settings.get(key)?;
         Some((key, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
     })

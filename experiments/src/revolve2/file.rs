@@ -239,7 +239,9 @@ impl Value for SeedRobot {
             None if text.trim_start().starts_with('{') => {
                 Design::parse(&RobotFile::new("its text", text), false, &mut Vec::new())
             }
-            None => Design::load(folder.join(text)),
+            None if folder.join(&text).exists() => Design::load(folder.join(text)),
+            None => RobotFile::by_name(named(), text.as_ref())
+                .and_then(|_| Design::load(folder.join(text))),
         };
         design.map(|design| Self(Some(design.body))).map_err(|error| error.to_string())
     }

@@ -100,10 +100,10 @@ impl Catalog {
         self.studies.iter().flat_map(|study| study.named_robots()).collect()
     }
 
-    /// The robot of that name, in any letter case, unless a file or folder has it.
-    pub fn named_robot(&self, name: &Path) -> Option<RobotFile> {
-        let is_it = |robot: &RobotFile| robot.path.as_os_str().eq_ignore_ascii_case(name);
-        if name.exists() { None } else { self.named_robots().into_iter().find(is_it) }
+    /// The robot of that name, in any letter case, unless a file or folder has it. A name that is
+    /// neither, but is close to a robot's, is an error.
+    pub fn named_robot(&self, name: &Path) -> Result<Option<RobotFile>> {
+        if name.exists() { Ok(None) } else { RobotFile::by_name(self.named_robots(), name) }
     }
 
     /// The name of the study that a robot belongs to.

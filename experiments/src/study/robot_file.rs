@@ -1,5 +1,6 @@
 //! A robot as users store and pass it.
 
+use crate::settings::suggest;
 use crate::{Error, Result, files};
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,20 @@ impl RobotFile {
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::new(path, files::read_robot(path)?))
+    }
+
+    /// The one of `robots` that has this `name`, for which no file was found.
+    pub(crate) fn by_name(robots: Vec<Self>, name: &Path) -> Result<Option<Self>> {
+        if let Some(robot) = robots.iter().find(|it| it.path.as_os_str().eq_ignore_ascii_case(name))
+        {
+            return Ok(Some(robot.clone()));
+        }
+        let advice =
+            suggest(&name.to_string_lossy(), robots.iter().filter_map(|it| it.path.to_str()));
+        match name.extension().is_none() && advice.ends_with('?') {
+            true => Err(Error::in_file(name, format!("no file or robot has this name{advice}"))),
+            false => Ok(None),
+        }
     }
 
     pub(crate) fn parse_json<T: DeserializeOwned>(&self) -> Result<T> {

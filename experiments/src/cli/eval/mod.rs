@@ -178,7 +178,8 @@ impl Evaluation<'_> {
             return self.output.add_audits(&robots, &audits);
         }
         let trials: Vec<Trial> = (0..self.trials(&judge)).map(Trial::fresh).collect();
-        let candidates = Vec::from_iter(assembled.iter().map(|robot| Candidate { robot, parameters: None }));
+        let candidates =
+            Vec::from_iter(assembled.iter().map(|robot| Candidate { robot, parameters: None }));
         let outcomes = experiment.try_out(&candidates, &trials)?;
         for (robot, outcomes) in robots.iter().zip(&outcomes) {
             let failed = outcomes.iter().filter(|outcome| outcome.failed()).count();
@@ -196,7 +197,10 @@ impl Evaluation<'_> {
     /// The robots that can be scored. The others are refused.
     fn usable(&mut self, judge: &Rc<Judge>, robots: Vec<RobotFile>) -> Vec<(RobotFile, AnyRobot)> {
         let experiment = &*judge.experiment;
-        let checks: Vec<Result<_>> = robots.par_iter().map(|robot| Ok(experiment.assemble(std::slice::from_ref(robot))?.remove(0))).collect();
+        let checks: Vec<Result<_>> = robots
+            .par_iter()
+            .map(|robot| Ok(experiment.assemble(std::slice::from_ref(robot))?.remove(0)))
+            .collect();
         let mut usable = Vec::new();
         for (robot, check) in robots.into_iter().zip(checks) {
             let check = check.or_else(|fault| {
