@@ -55,7 +55,7 @@ def compare(
 
 
 def evaluation(task: morphevo.Task, count: int) -> Callable[[], float]:
-    """As in Rust, the files are read before the clock starts."""
+    """As in Rust, the robots are read and assembled before the clock starts."""
     robots = walkers(count)
     for robot in robots:
         task.parameters(robot)

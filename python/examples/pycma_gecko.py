@@ -10,7 +10,7 @@ gecko = morphevo.Robot.named("gecko_v1")
 size = len(task.parameters(gecko))
 
 # Parameters of 0.5 are weights of 0, with which it stands still.
-options = {"popsize": 32, "bounds": [0, 1], "seed": 1, "maxiter": 15, "verbose": -9}
+options = {"popsize": 32, "bounds": [0, 1], "seed": 1, "maxiter": 50, "verbose": -9}
 search = cma.CMAEvolutionStrategy(np.full(size, 0.5), 0.25, options)
 history = []
 while not search.stop():

@@ -96,8 +96,8 @@ def test_a_robot_from_revolve2_goes_as_far_here() -> None:
     assert np.median(np.abs(here / there - 1)) < 0.2
 
 
-def share_kept_in_revolve2(name: str) -> float:
-    """Of the distance of a gait that pycma learns here in 480 trials."""
+def distances_of_a_learnt_gait(name: str) -> tuple[float, float]:
+    """Here and in Revolve2, once pycma has had 480 trials here."""
     task, robot = Task("revolve2"), Robot.from_revolve2(standard_body(name))
     options = {"popsize": 32, "bounds": [0, 1], "seed": 1, "maxiter": 15, "verbose": -9}
     search = cma.CMAEvolutionStrategy(robot.parameters, 0.25, options)
@@ -108,14 +108,15 @@ def share_kept_in_revolve2(name: str) -> float:
 
     here, there = task.evaluate(walker).score[0], distance_in_revolve2(walker.to_revolve2(), 30)
     print(f"{name}: {here:.3f} m here, and {there:.3f} m in Revolve2")
-    assert here > 0.25
-    return there / here
+    return here, there
 
 
 def test_gaits_learnt_here_walk_nine_tenths_as_far_in_revolve2_at_the_median() -> None:
     """A single gait may owe its distance to luck, in either simulator."""
     names = ["gecko_v1", "spider_v1", "ant_v1", "gecko_v2", "spider_v2"]
-    assert np.median([share_kept_in_revolve2(name) for name in names]) >= 0.9
+    here, there = np.transpose([distances_of_a_learnt_gait(name) for name in names])
+    assert np.median(here) > 0.5
+    assert np.median(there / here) >= 0.9
 
 
 def test_what_has_no_counterpart_is_refused() -> None:
