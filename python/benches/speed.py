@@ -1,20 +1,24 @@
 """Python's rates over those of the Rust library, and the wait after Ctrl-C.
 
 Install a release build (`pip install .`), and run `python python/benches/speed.py [THREADS]`. Both
-sides take turns on the reference walkers, and each ratio is of their processes' CPU time.
+sides take turns on the reference walkers, and each ratio is of their processes' CPU time. Set
+`OPENBLAS_NUM_THREADS=1`, or NumPy's idle threads count too.
 """
 
 import itertools
+import json
 import math
 import os
 import signal
 import statistics
-import subprocess
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 
@@ -23,6 +27,7 @@ import morphevo
 REPOSITORY = Path(__file__).parents[2]
 FILES = sorted((REPOSITORY / "fixtures/locomotion/robots").glob("*.json"))
 THREADS = sys.argv[1] if len(sys.argv) > 1 else "1"
+AMPLITUDE = 0.8
 
 
 def walkers(count: int) -> list[morphevo.Robot]:
@@ -31,24 +36,24 @@ def walkers(count: int) -> list[morphevo.Robot]:
 
 
 def compare(
-    rust: "subprocess.Popen[str]",
-    name: str,
-    count: int,
-    rounds: int,
-    work: Callable[[], float | None],
+    name: str, files: Sequence[Path], count: int, rounds: int, work: Callable[[], float | None]
 ) -> None:
-    """`work` gives the sum of its scores, if they must be Rust's."""
-    assert rust.stdin and rust.stdout
-    ratios, rates = [], []
-    for _ in range(rounds):
-        print(count, file=rust.stdin, flush=True)
-        rust_seconds, expected = map(float, rust.stdout.readline().split())
-        start = time.process_time()
-        total = work()
-        seconds = time.process_time() - start
-        assert total is None or math.isclose(total, expected), "both must do the same work"
-        ratios.append(rust_seconds / seconds)
-        rates.append(count / seconds)
+    """Against Rust on `count` of the `files`. `work` gives its scores' sum, if that is Rust's."""
+    program = ["cargo", "run", "--quiet", "--release", "--example", "timed_evaluations", "--"]
+    environment, ratios, rates = {**os.environ, "RAYON_NUM_THREADS": THREADS}, [], []
+    with Popen(
+        [*program, *files], cwd=REPOSITORY, env=environment, stdin=PIPE, stdout=PIPE, text=True
+    ) as rust:
+        assert rust.stdin and rust.stdout
+        for _ in range(rounds):
+            print(count, file=rust.stdin, flush=True)
+            rust_seconds, expected = map(float, rust.stdout.readline().split())
+            start = time.process_time()
+            total = work()
+            seconds = time.process_time() - start
+            assert total is None or math.isclose(total, expected), "both must do the same work"
+            ratios.append(rust_seconds / seconds)
+            rates.append(count / seconds)
     spread = f"{min(ratios):.0%} to {max(ratios):.0%} in {rounds} rounds"
     rate = f"{statistics.median(rates):.0f} trials a CPU second"
     print(f"{name}: {statistics.median(ratios):.1%} of Rust ({spread}), {rate}", flush=True)
@@ -62,24 +67,50 @@ def evaluation(task: morphevo.Task, count: int) -> Callable[[], float]:
     return lambda: float(task.evaluate(robots).score.sum())
 
 
-def episode(task: morphevo.Task, count: int) -> Callable[[], None]:
-    """A whole trial with its reset, under two layers of 64 neurons on top of a wave."""
-    envs, random = morphevo.WalkerVectorEnv(walkers(count), task=task), np.random.default_rng(1)
-    sizes = [envs.observation_mask.shape[1], 64, 64, envs.padding.motors]
+def with_waves(robot: morphevo.Robot, phases: np.ndarray) -> morphevo.Robot:
+    """The same body, whose own brain makes the waves of `episode`."""
+    document = json.loads(morphevo.Body(robot.kit, robot.parts).build().to_json())
+    motors = {it["bodyPartId"]: it for it in document["brain"]["neuron"] if it["layer"] == "output"}
+    in_order = [motors[part.name] for part in robot.parts if part.name in motors]
+    for neuron, phase in zip(in_order, phases, strict=False):
+        neuron.update(gain=AMPLITUDE, phaseOffset=phase)
+    return morphevo.Robot(document)
+
+
+def episode(
+    envs: morphevo.WalkerVectorEnv, phases: np.ndarray, hidden: list[int]
+) -> Callable[[], None]:
+    """A whole trial with its reset. A network of all observations adds to a wave on each motor."""
+    random = np.random.default_rng(1)
+    sizes = [envs.observation_mask.shape[1], *hidden, envs.padding.motors]
     layers = [random.normal(0, 0.1, size).astype(np.float32) for size in itertools.pairwise(sizes)]
-    phases = random.uniform(0, 2 * np.pi, envs.action_mask.shape).astype(np.float32)
+    steps = round(envs.task.settings["trial_seconds"] / envs.dt)
 
     def work() -> None:
         observations, _ = envs.reset()
-        for _ in range(round(task.settings["trial_seconds"] / envs.dt)):
+        for _ in range(steps):
             signals = observations
             for weights in layers:
                 signals = np.tanh(signals @ weights)
-            wave = np.sin(2 * np.pi * observations[:, envs.fields["time"]] + phases)
-            observations, _, _, truncated, _ = envs.step(0.8 * wave + 0.2 * signals)
+            waves = np.sin(2 * np.pi * (observations[:, envs.fields["time"]] - phases))
+            observations, _, _, truncated, _ = envs.step(AMPLITUDE * waves + 0.2 * signals)
         assert truncated.all(), "every robot must walk its whole trial"
 
     return work
+
+
+def compare_episodes(task: morphevo.Task, count: int) -> None:
+    """Rust evaluates the same bodies under the same waves, since motion changes the rate."""
+    phases = np.random.default_rng(1).random((count, task.settings["body.max_motors"]), np.float32)
+    robots = list(map(with_waves, walkers(count), phases))
+    envs = morphevo.WalkerVectorEnv(robots, task=task)
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number}.json") for number in range(count)]
+        for robot, path in zip(robots, files, strict=True):
+            robot.save(path)
+        for name, hidden in ("a linear policy", []), ("two hidden layers of 64", [64, 64]):
+            work = episode(envs, phases, hidden)
+            compare(f"vector environment, {count} robots, {name}", files, count, 15, work)
 
 
 def wait_after_ctrl_c(work: Callable[[], object]) -> float:
@@ -99,19 +130,11 @@ def wait_after_ctrl_c(work: Callable[[], object]) -> float:
 
 def main() -> None:
     task = morphevo.Task("locomotion", threads=int(THREADS))
-    program = ["cargo", "run", "--quiet", "--release", "--example", "timed_evaluations", "--"]
-    with subprocess.Popen(
-        [*program, *FILES],
-        cwd=REPOSITORY,
-        env={**os.environ, "RAYON_NUM_THREADS": THREADS},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as rust:
-        compare(rust, "evaluate, 64 robots", 64, 41, evaluation(task, 64))
-        compare(rust, "vector environment, 256 robots", 256, 15, episode(task, 256))
-        many = evaluation(task, 10_000)
-        compare(rust, "evaluate, 10,000 robots", 10_000, 3, many)
+    warnings.simplefilter("ignore", morphevo.InputWarning)
+    compare("evaluate, 64 robots", FILES, 64, 41, evaluation(task, 64))
+    compare_episodes(task, 256)
+    many = evaluation(task, 10_000)
+    compare("evaluate, 10,000 robots", FILES, 10_000, 3, many)
 
     long, teams = morphevo.Task(task, trial_seconds=600), morphevo.Run("gathering")
     calls = [many, lambda: long.evaluate(walkers(64)), teams.finish]

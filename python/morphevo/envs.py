@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -176,7 +177,7 @@ class WalkerVectorEnv(_Episodes, VectorEnv[Singles, Singles, NDArray[Any]]):
         self.single_observation_space, self.single_action_space = observations, actions
         self.observation_space = batch_space(observations, self.num_envs)
         self.action_space = batch_space(actions, self.num_envs)
-        self._randoms: dict[int, np.random.Generator] = {}
+        self._randoms: dict[int, np.random.Generator] = defaultdict(np.random.default_rng)
         self._are_over = np.zeros(self.num_envs, np.bool_)
 
     def reset(
@@ -205,17 +206,17 @@ class WalkerVectorEnv(_Episodes, VectorEnv[Singles, Singles, NDArray[Any]]):
     def _advance(
         self, actions: Floats | None, restarted: Flags, options: Info
     ) -> tuple[Singles, Floats, Flags, Flags, Info]:
-        places: list[int] = np.flatnonzero(restarted).tolist()
-        for place in set(places) - self._randoms.keys():
-            self._randoms[place] = np.random.default_rng()
+        places: list[int] = restarted.nonzero()[0].tolist()
         restarts = [(place, _trial(self._randoms[place], options)) for place in places]
         flat, rewards, terminated, truncated, scores, failed = self._episodes.advance(
             actions, restarts
         )
         self._are_over = terminated | truncated
-        # As in Gymnasium's own, a reset says nothing of the environments that it leaves alone.
-        has = restarted.copy() if actions is None else np.ones(self.num_envs, np.bool_)
-        scores[~has], failed[~has] = 0.0, False
+        has = np.ones(self.num_envs, np.bool_)
+        if actions is None:
+            # As in Gymnasium's own, a reset says nothing of the environments that it leaves alone.
+            has &= restarted
+            scores[~has], failed[~has] = 0.0, False
         info = {"score": scores, "_score": has, "failed": failed, "_failed": has.copy()}
         return flat.reshape(self.num_envs, -1), rewards, terminated, truncated, info
 

@@ -163,3 +163,13 @@ def test_audits_and_exports_are_the_command_lines(tmp_path: Path) -> None:
     assert list(findings) == list(row)[2:-1]
     assert [it.value for it in findings.values()] == [float(row[name]) for name in findings]
     assert task.export(robot) == command("export", WALKERS[0], "--to=mjcf", *conditions).stdout
+
+
+def test_a_height_map_can_be_an_array(tmp_path: Path) -> None:
+    heights, gecko = 0.03 * np.random.default_rng(5).random((20, 30)), Robot.named("gecko_v1")
+    np.savetxt(tmp_path / "map.csv", heights, delimiter=",")
+    ours, theirs, flat = (
+        quick("revolve2", world={"height_map": ground}).evaluate(gecko).score[0]
+        for ground in (heights, tmp_path / "map.csv", "none")
+    )
+    assert ours == theirs != flat

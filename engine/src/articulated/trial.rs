@@ -64,6 +64,7 @@ pub struct Pose {
 
 impl Pose {
     /// Where a point of the model now is.
+    #[inline]
     pub fn transform(&self, point: DVec3) -> DVec3 {
         self.rotation * point + self.translation
     }

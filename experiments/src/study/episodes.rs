@@ -3,11 +3,14 @@
 
 use super::{Outcome, Trial};
 use crate::{Error, Result};
-use morphevo_engine::articulated::{Model, Observation};
+use morphevo_engine::articulated::{Model, Observation, Pose};
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// The most columns that padding can give to each kind.
 const PADDING_LIMIT: usize = 4096;
+/// The fewest robots whose rewards are worth handing to another thread.
+const ROBOTS_PER_TASK: usize = 64;
 
 /// Robots that step together while the caller takes the place of their brains, as in
 /// [`locomotion::Batch`](crate::locomotion::Batch), which describes each method.
@@ -182,9 +185,9 @@ impl Episodes {
         }
         let row = |(robot, it): (usize, &Episode)| &commands[robot * width..][..it.size.motors];
         self.batch.step(&Vec::from_iter(self.episodes.iter().enumerate().map(row)))?;
-        for robot in 0..robots {
-            self.episodes[robot].latest = self.transition(robot);
-        }
+        let each = (0..robots).into_par_iter().with_min_len(ROBOTS_PER_TASK);
+        let transitions: Vec<Transition> = each.map(|robot| self.transition(robot)).collect();
+        self.episodes.iter_mut().zip(transitions).for_each(|(episode, it)| episode.latest = it);
         Ok(())
     }
 
@@ -211,20 +214,23 @@ impl Episodes {
     /// A row for each robot, laid out as [`Padding::fields`] says, with 0 in the padding.
     pub fn observations(&self) -> Vec<f32> {
         let (fields, width) = (self.padding.fields(), self.padding.width());
-        let [.., angles, speeds, sensors] = fields.map(|(_, columns)| columns.start);
+        let [time, position, orientation, velocity, spin, angles, speeds, sensors] =
+            fields.map(|(_, columns)| columns.start);
+        let [time_step, _] = self.batch.periods();
         let mut rows = vec![0.0; self.episodes.len() * width];
         for ((robot, episode), row) in self.episodes.iter().enumerate().zip(rows.chunks_mut(width))
         {
             let seen = self.batch.observe(robot);
-            let (core, time) = (seen.moment.poses[0], f64::from(seen.moment.steps));
-            let whole = [time * self.batch.periods()[0]]
-                .into_iter()
-                .chain(core.translation.to_array())
-                .chain(core.rotation.to_array())
-                .chain(seen.velocity.to_array())
-                .chain(seen.spin.to_array());
-            // Adding 0 clears the sign of a zero, which lane-mates can flip.
-            row.iter_mut().zip(whole).for_each(|(cell, value)| *cell = value as f32 + 0.0);
+            let Pose { translation, rotation } = seen.moment.poses[0];
+            let mut put = |start: usize, values: &[f64]| {
+                // Adding 0 clears the sign of a zero, which lane-mates can flip.
+                row[start..].iter_mut().zip(values).for_each(|(cell, &it)| *cell = it as f32 + 0.0);
+            };
+            put(time, &[f64::from(seen.moment.steps) * time_step]);
+            put(position, &translation.to_array());
+            put(orientation, &rotation.to_array());
+            put(velocity, &seen.velocity.to_array());
+            put(spin, &seen.spin.to_array());
             for (place, &joint) in episode.joints.iter().enumerate() {
                 row[angles + place] = seen.joint_angles[joint];
                 row[speeds + place] = seen.joint_speeds[joint];

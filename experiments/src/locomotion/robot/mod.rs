@@ -103,8 +103,9 @@ impl Robot {
     pub fn nearest_part(&self, poses: &[Pose], x: f64, y: f64) -> DVec2 {
         let offsets = (self.origins.iter())
             .map(|&(body, origin)| poses[body].transform(origin).truncate() - glam::dvec2(x, y));
-        let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        nearest.expect("a body has a core")
+        // A driven robot is scored at every tick, so each length is worked out once.
+        let measured = offsets.map(|offset| (offset.length_squared(), offset));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a body has a core").1
     }
 }
 
