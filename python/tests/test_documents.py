@@ -55,10 +55,11 @@ def test_each_example_is_short_and_tested_and_in_the_manual() -> None:
         assert path.name in (REPOSITORY / "docs/python.md").read_text(encoding="utf-8"), path
 
 
-def test_the_manuals_code_runs() -> None:
-    page, variables = (REPOSITORY / "docs/python.md").read_text(encoding="utf-8"), {}
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+def test_the_manuals_code_runs(name: str) -> None:
+    page, variables = (REPOSITORY / name).read_text(encoding="utf-8"), {}
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len(blocks) > 4
+    assert blocks
     for block in blocks:
         if "import modular_robots" not in block or importlib.util.find_spec("revolve2"):
             exec(block, variables)
