@@ -245,8 +245,13 @@ fn on_two_objectives_the_best_species_take_turns_and_the_best_of_all_are_paired(
 
 #[test]
 fn the_number_of_species_comes_within_its_bounds_at_once_however_genomes_are_spread() {
-    let neat = Neat { speciation: Speciation { bounds: [5, 8], ..NEAT.speciation }, ..NEAT };
-    for spacing in [0.04, 0.7, 1e300] {
+    // The last two need over a hundred falls, and a rise that merges all species.
+    let cases =
+        [[0.04, 3.0, 0.5], [0.7, 3.0, 0.5], [1e300, 3.0, 0.5], [0.7, 90.0, 0.5], [0.7, 1.0, 99.0]];
+    for [spacing, threshold, threshold_step] in cases {
+        let speciation =
+            Speciation { threshold, threshold_step, bounds: [5, 8], ..NEAT.speciation };
+        let neat = Neat { speciation, ..NEAT };
         let individuals = (0..100).map(|x| (f64::from(x) * spacing, vec![f64::from(x)]));
         let (population, register) = select(&neat, 100, individuals);
         let species =

@@ -89,8 +89,7 @@ crate::settings! {
         /// The distance within which a genome joins a species, at first. A link or part that only
         /// one of two genomes has counts 1.
         threshold: f64 = 3.0, in 0.0..=1000.0;
-        /// How far the threshold moves while it gives too few species or too many, up to 20 times in
-        /// a generation.
+        /// How far the threshold moves while it gives too few species or too many.
         threshold_step: f64 = 0.2, in 0.0..=100.0;
         /// With fewer species than this, the threshold falls.
         fewest: usize = 5, in 1..=POPULATION_LIMIT;

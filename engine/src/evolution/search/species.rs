@@ -4,8 +4,11 @@ use super::Generation;
 use crate::evolution::{Id, Objectives, Population, Species};
 use serde::{Deserialize, Serialize};
 
-/// How often one generation may move the threshold and divide again.
-const ADJUSTMENTS: usize = 20;
+/// How often one generation may raise the threshold and divide again. The number of species is
+/// capped all the same.
+const RISES: usize = 20;
+/// How often it may lower it, which alone can give more species. This only bounds the work.
+const FALLS: usize = 1000;
 
 /// How species are formed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,15 +79,20 @@ impl Register {
     ) {
         self.records.retain(|record| population.contains(record.leader));
         let mut division = self.divide(population, ranked, rules, generation);
-        let must_rise = division.is_overfull;
-        for _ in 0..ADJUSTMENTS {
-            let can_fall = self.threshold_shift > -rules.threshold;
-            let step = match must_rise {
-                true if division.is_overfull => rules.threshold_step,
-                false if division.count < rules.bounds[0] && can_fall => -rules.threshold_step,
-                _ => break,
-            };
-            self.threshold_shift = (self.threshold_shift + step).max(-rules.threshold);
+        for _ in 0..RISES {
+            if !division.is_overfull {
+                break;
+            }
+            self.threshold_shift += rules.threshold_step;
+            division = self.divide(population, ranked, rules, generation);
+        }
+        // A rise can merge many species at once, so it may have to be taken back.
+        for _ in 0..FALLS {
+            let lower = (self.threshold_shift - rules.threshold_step).max(-rules.threshold);
+            if division.count >= rules.bounds[0] || lower >= self.threshold_shift {
+                break;
+            }
+            self.threshold_shift = lower;
             division = self.divide(population, ranked, rules, generation);
         }
         for &leader in &division.leaders[self.records.len()..] {
