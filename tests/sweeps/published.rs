@@ -10,7 +10,8 @@ use std::fs;
 type Row = BTreeMap<String, String>;
 
 const STUDIES: [&str; 3] = ["locomotion", "locomotion-as-published", "gathering"];
-const CONTROLS: [&str; 3] = ["locomotion/controls", "gathering/noise", "gathering/noise-long"];
+const CONTROLS: [&str; 4] =
+    ["locomotion/controls", "locomotion/from-a-core", "gathering/noise", "gathering/noise-long"];
 const CHANGES: [&str; 2] = ["Change (%)", "Change as picked (%)"];
 
 /// The rows of some tables of a report on a published folder.
