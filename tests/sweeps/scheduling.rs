@@ -10,20 +10,24 @@ use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 use tempfile::tempdir;
 
-/// Holds each pack until a crowd of threads are all inside packs, then lets them go together.
-/// So the number of crowds counts the rounds in which every thread had work, whatever the machine's
-/// speed or cores. The first round that cannot fill ends the counting.
+const THREADS: usize = 64;
+
+/// Holds each thread until a whole crowd has come, then lets them go together. Inside packs, the
+/// number of crowds counts the rounds in which every thread had work, whatever the machine's speed
+/// or cores. The first round that cannot fill ends the counting.
+///
+/// Where there are fewer runs than threads, the runs first meet at one of their own. Else a run that
+/// is still breeding may steal another's pack while it waits, and be held with its own packs unmade.
 struct Turnstile {
+    crowd: usize,
     /// The threads waiting, the full rounds, and whether counting has ended.
     state: Mutex<(usize, usize, bool)>,
     opened: Condvar,
 }
 
 impl Turnstile {
-    const THREADS: usize = 64;
-
-    const fn new() -> Self {
-        Self { state: Mutex::new((0, 0, false)), opened: Condvar::new() }
+    const fn new(crowd: usize) -> Self {
+        Self { crowd, state: Mutex::new((0, 0, false)), opened: Condvar::new() }
     }
 
     fn pass(&self, rounds_wanted: usize) {
@@ -32,7 +36,7 @@ impl Turnstile {
         state.0 += 1;
         if state.2 {
             return;
-        } else if state.0 == Self::THREADS {
+        } else if state.0 == self.crowd {
             *state = (0, round + 1, round + 1 == rounds_wanted);
         } else {
             let is_shut = |state: &mut (usize, usize, bool)| state.1 == round && !state.2;
@@ -56,17 +60,23 @@ impl Turnstile {
 fn crowd<P: Probe>(runs: usize) -> sweep::Tally {
     let (catalog, folder) = (Catalog::default().with::<Toy<P>>(), tempdir().unwrap());
     let lines = format!("runs = {runs}\npopulation = 100\ngenerations = 2");
-    execute(&catalog, &open(&catalog, folder.path(), &lines).unwrap(), Turnstile::THREADS)
+    execute(&catalog, &open(&catalog, folder.path(), &lines).unwrap(), THREADS)
 }
 
 #[test]
 fn all_64_threads_have_work_until_the_last_runs() {
     // 138 runs make 56 rounds' worth of packs. The first 128 make 52, and in every one of those all
     // threads must be inside a pack at once.
-    static TURNSTILE: Turnstile = Turnstile::new();
+    static TURNSTILE: Turnstile = Turnstile::new(THREADS);
+    static LAST_RUNS: Turnstile = Turnstile::new(10);
     struct Many;
     impl Probe for Many {
         type Token = ();
+        fn batch() {
+            if TURNSTILE.full_rounds() == 52 {
+                LAST_RUNS.pass(1);
+            }
+        }
         fn pack() {
             TURNSTILE.pass(53);
         }
@@ -79,10 +89,14 @@ fn all_64_threads_have_work_until_the_last_runs() {
 
 #[test]
 fn the_packs_of_six_runs_fill_64_threads() {
-    static TURNSTILE: Turnstile = Turnstile::new();
+    static TURNSTILE: Turnstile = Turnstile::new(THREADS);
+    static RUNS: Turnstile = Turnstile::new(6);
     struct Few;
     impl Probe for Few {
         type Token = ();
+        fn batch() {
+            RUNS.pass(1);
+        }
         fn pack() {
             TURNSTILE.pass(1);
         }

@@ -41,6 +41,8 @@ morphevo::settings! {
 pub trait Probe: Send + Sync + 'static {
     /// Held by each robot for as long as it exists.
     type Token: Default + Send + Sync;
+    /// Called before the packs of each batch of trials, on the run's own thread.
+    fn batch() {}
     /// Called in each pack of eight trials.
     fn pack() {}
 }
@@ -152,6 +154,7 @@ impl<P: Probe> Task for Toy<P> {
             P::pack();
             jobs.iter().map(|(robot, trial)| self.outcome(robot.0, *trial)).collect()
         };
+        P::batch();
         batch::run_in_groups(jobs, 8, |_| 0, pack)
     }
 
