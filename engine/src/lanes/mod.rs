@@ -17,6 +17,7 @@ mod functions;
 mod mask;
 mod quads;
 mod scalar;
+mod sources;
 mod space;
 mod targets;
 mod wide;
@@ -30,7 +31,8 @@ pub use functions::{
     wrap_angle,
 };
 pub use mask::{Mask, SetBits, SetBits64};
-pub use quads::{Quad, gather, gather_each, load_quads, scatter, store_quads};
+pub use quads::{Quad, gather, load_quads, scatter, store_quads};
+pub(crate) use sources::Sources;
 pub use space::{Mat3, Quat, Symmetric3, Vec3};
 pub(crate) use targets::{CHUNK, Targets};
 

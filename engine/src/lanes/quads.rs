@@ -41,28 +41,6 @@ pub fn gather<L: Lanes>(numbers: &[f32], indices: &[u32]) -> [L; 4] {
     )
 }
 
-/// Gives `put` each target with the [`gather`] of its vector of `indices`, which holds their bits.
-/// One check serves them all.
-#[inline(always)]
-pub fn gather_each<L: Lanes, T>(
-    numbers: &[f32],
-    indices: &[L],
-    targets: &mut [T],
-    put: impl Fn(&mut T, [L; 4]),
-) {
-    let greatest = bytemuck::cast_slice(indices).iter().fold(0_u32, |most, &index| most.max(index));
-    assert!(greatest as usize + 4 <= numbers.len());
-    for (target, indices) in targets.iter_mut().zip(indices) {
-        let indices: &[u32] = bytemuck::cast_slice(indices.lanes());
-        let fields = read(
-            #[inline(always)]
-            // SAFETY: as in `gather`, by the check above.
-            |lane| unsafe { *numbers.as_ptr().add(indices[lane] as usize).cast::<Quad>() },
-        );
-        put(target, fields);
-    }
-}
-
 /// The inverse of [`gather`]. Lanes with the same index must hold the same record.
 #[inline(always)]
 pub fn scatter<L: Lanes>(numbers: &mut [f32], indices: &[u32], fields: [L; 4]) {
@@ -78,7 +56,7 @@ pub fn scatter<L: Lanes>(numbers: &mut [f32], indices: &[u32], fields: [L; 4]) {
 }
 
 #[inline(always)]
-fn read<L: Lanes>(quad: impl Fn(usize) -> Quad) -> [L; 4] {
+pub(super) fn read<L: Lanes>(quad: impl Fn(usize) -> Quad) -> [L; 4] {
     if L::WIDTH == 1 {
         return quad(0).map(L::splat);
     }

@@ -187,25 +187,23 @@ impl Circuit {
             // Terms go several at a time, which spares most loads and stores of the totals.
             let (fours, rest) = sum.terms.as_chunks::<4>();
             for &terms in fours {
-                add_terms::<L, 4, false>(totals, earlier, terms);
+                add_terms::<L, 4>(totals, earlier, terms);
             }
             match *rest {
-                [a, b, c] => add_terms::<L, 3, true>(totals, earlier, [a, b, c]),
-                [a, b] => add_terms::<L, 2, true>(totals, earlier, [a, b]),
-                [a] => add_terms::<L, 1, true>(totals, earlier, [a]),
-                _ => add_terms::<L, 0, true>(totals, earlier, []),
+                [a, b, c] => add_terms::<L, 3>(totals, earlier, [a, b, c]),
+                [a, b] => add_terms::<L, 2>(totals, earlier, [a, b]),
+                [a] => add_terms::<L, 1>(totals, earlier, [a]),
+                _ => {}
+            }
+            for total in totals {
+                *total = fused_sigmoid(*total);
             }
         }
     }
 }
 
-/// Adds terms to the totals. After the last ones, it takes the sigmoid.
 #[inline(always)]
-fn add_terms<L: Lanes, const N: usize, const IS_LAST: bool>(
-    totals: &mut [L],
-    signals: &[L],
-    terms: [(usize, f32); N],
-) {
+fn add_terms<L: Lanes, const N: usize>(totals: &mut [L], signals: &[L], terms: [(usize, f32); N]) {
     let length = totals.len();
     let rows = terms.map(|(row, weight)| (&signals[row * length..][..length], weight));
     for (place, total) in totals.iter_mut().enumerate() {
@@ -213,7 +211,7 @@ fn add_terms<L: Lanes, const N: usize, const IS_LAST: bool>(
         for (row, weight) in rows {
             sum = row[place].mul_add(L::splat(weight), sum);
         }
-        *total = if IS_LAST { fused_sigmoid(sum) } else { sum };
+        *total = sum;
     }
 }
 

@@ -3,9 +3,9 @@
 //! A component that kernels use is one number or a record of four. A record is loaded whole and
 //! transposed, so a vector may hold any bodies, at little more cost than neighbouring ones.
 
-use crate::lanes::{self, Lanes};
+use crate::lanes::{self, Lanes, Sources};
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 /// A body's row in its pack, counted in numbers and not in records, as gathers want it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -70,10 +70,11 @@ pub trait Records<T: Record> {
     fn store<L: Lanes>(&mut self, first: usize, records: T::Wide<L>);
     /// The record at each lane's index: the bits of four times its row.
     fn gather<L: Lanes>(&self, indices: &L) -> T::Wide<L>;
-    /// Gives `put` each target with the records of its vector of indices.
+    /// Gives `put` each target in a `range`, with the records that its vector of `sources` reads.
     fn gather_each<L: Lanes, U>(
         &self,
-        indices: &[L],
+        sources: &Sources<L>,
+        range: Range<usize>,
         targets: &mut [U],
         put: impl Fn(&mut U, T::Wide<L>),
     );
@@ -99,13 +100,13 @@ impl<T: Record> Records<T> for [T] {
     #[inline(always)]
     fn gather_each<L: Lanes, U>(
         &self,
-        indices: &[L],
+        sources: &Sources<L>,
+        range: Range<usize>,
         targets: &mut [U],
         put: impl Fn(&mut U, T::Wide<L>),
     ) {
-        lanes::gather_each(cast_slice(self), indices, targets, |target, fields| {
-            put(target, cast(fields))
-        });
+        sources
+            .gather(range, cast_slice(self), targets, |target, fields| put(target, cast(fields)));
     }
 
     #[inline(always)]

@@ -141,9 +141,9 @@ impl<L: Lanes> ControllerGroup<L> {
     ) {
         let length = self.len();
         let (places, views) = (&mut scratch.places[..length], &mut scratch.views[..length]);
-        columns
-            .places
-            .gather_each(self.robots.field_vectors(0), places, |place, found| *place = found);
+        for (place, robots) in places.iter_mut().zip(self.robots.field_vectors(0)) {
+            *place = columns.places.gather(robots);
+        }
         let (zone, radius) = (arena.zone, arena.chassis.radius);
         for &input in &self.ground_inputs {
             for (reading, &place) in scratch.signals[input * length..].iter_mut().zip(&*places) {

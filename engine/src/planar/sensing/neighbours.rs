@@ -9,8 +9,8 @@
 //! reads is tested where it now is, so the lists change no reading.
 
 use super::cones::AimedCone;
-use crate::lanes::{CHUNK, Lanes, Targets, lane_struct};
-use crate::planar::layout::{BodyColumns, BodyIndex, Place, Records, Surface, greatest, lengthen};
+use crate::lanes::{CHUNK, Lanes, Sources, Targets, lane_struct};
+use crate::planar::layout::{BodyColumns, Place, Records, Surface, greatest, lengthen};
 use crate::planar::plane::Vec2;
 use bytemuck::cast_slice;
 use std::f32::consts::SQRT_2;
@@ -43,8 +43,8 @@ pub struct UnsortedEntry<L> {
 pub struct NeighbourList<L: Lanes> {
     /// Each entry's robot group, as the position of its cone.
     pub groups: Targets<AimedCone<L>>,
-    /// The bits of the indices of each entry's bodies.
-    bodies: Vec<L>,
+    /// Each entry's bodies. Those that fill the last chunk are the walls.
+    bodies: Sources<L>,
     /// For each number of ticks, the entries whose bound is no greater, up to a whole chunk.
     counts: Vec<u32>,
     /// How much nearer than its bound a body may have come.
@@ -55,7 +55,7 @@ impl<L: Lanes> NeighbourList<L> {
     fn new(capacity: usize, reach: f32) -> Self {
         Self {
             groups: Targets::with_capacity(capacity),
-            bodies: Vec::with_capacity(capacity),
+            bodies: Sources::with_capacity(capacity),
             counts: vec![0; ticks(reach) + 1],
             closing: 0.0,
         }
@@ -66,9 +66,7 @@ impl<L: Lanes> NeighbourList<L> {
     pub fn fill(&mut self, entries: &[UnsortedEntry<L>]) {
         let padded = entries.len().next_multiple_of(CHUNK);
         self.groups.reset(padded);
-        lengthen(&mut self.bodies, padded);
-
-        self.bodies[entries.len()..padded].fill(BodyIndex::WALLS.splat());
+        self.bodies.reset(padded);
         self.counts.fill(0);
         entries.iter().for_each(|entry| self.counts[entry.ticks as usize] += 1);
         let mut total = 0;
@@ -79,7 +77,7 @@ impl<L: Lanes> NeighbourList<L> {
             let next = &mut self.counts[entry.ticks as usize];
             let position = std::mem::replace(next, *next + 1) as usize;
             self.groups.set(position, entry.group);
-            self.bodies[position] = entry.bodies;
+            self.bodies.set(position, entry.bodies);
         }
         for count in &mut self.counts {
             *count = count.next_multiple_of(CHUNK as u32);
@@ -152,10 +150,15 @@ impl<L: Lanes> NeighbourLists<L> {
         (self.robots.closing, self.blocks.closing, self.fresh_blocks) = (0.0, 0.0, 0);
         let count = self.blocks.count_within(self.reach());
         lengthen(&mut self.fetched_blocks, count);
-        let (bodies, blocks) = (&self.blocks.bodies[..count], &mut self.fetched_blocks);
-        columns.surfaces.gather_each(bodies, blocks, |block, Surface { half, needed, .. }| {
-            (block.half, block.radius, block.needed) = (half, half * SQRT_2, needed);
-        });
+        let (bodies, blocks) = (&self.blocks.bodies, &mut self.fetched_blocks);
+        columns.surfaces.gather_each(
+            bodies,
+            0..count,
+            blocks,
+            |block, Surface { half, needed, .. }| {
+                (block.half, block.radius, block.needed) = (half, half * SQRT_2, needed);
+            },
+        );
     }
 
     /// Gets the bodies that may be in range into lanes, where they now are.
@@ -168,13 +171,14 @@ impl<L: Lanes> NeighbourLists<L> {
     ) {
         let count = self.robots.count_within(self.horizon);
         lengthen(centres, count);
-        places.gather_each(&self.robots.bodies[..count], centres, |centre, place| {
+        places.gather_each(&self.robots.bodies, 0..count, centres, |centre, place| {
             *centre = place.centre
         });
         let first = if have_blocks_moved { 0 } else { self.fresh_blocks };
         self.fresh_blocks = self.blocks.count_within(self.horizon).max(first);
-        let (bodies, blocks) =
-            (&self.blocks.bodies[first..self.fresh_blocks], &mut self.fetched_blocks[first..]);
-        places.gather_each(bodies, blocks, |block, place| block.place = place);
+        let (bodies, blocks) = (&self.blocks.bodies, &mut self.fetched_blocks);
+        places.gather_each(bodies, first..self.fresh_blocks, blocks, |block, place| {
+            block.place = place
+        });
     }
 }
