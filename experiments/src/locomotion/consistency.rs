@@ -112,9 +112,5 @@ fn check_brain(settings: &Settings) -> Result<(), Invalid> {
         "only brains of one shape can be crossed; set `direct.crossover = 0`, or else \
          `body.evolves = false` and `brain.add_hidden_neuron = 0`",
     )?;
-    require(
-        settings.cppn.add_node + settings.cppn.add_link <= 1.0,
-        &["cppn.add_node", "cppn.add_link"],
-        "`cppn.add_node` and `cppn.add_link` are shares, and must add up to at most 1",
-    )
+    settings.cppn.check_shares()
 }

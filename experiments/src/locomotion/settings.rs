@@ -2,7 +2,18 @@
 
 use super::genome::SeedRobot;
 use super::robot::{Motors, NEURON_LIMIT, PART_LIMIT, PartKind};
+use crate::walking::genome_settings::{cppn_settings, tree_settings};
 use crate::walking::settings::{Rules, walker_settings};
+use morphevo_engine::neural::cppn::Mutation;
+
+const CPPN_MUTATION: Mutation = Mutation {
+    add_node: 0.05,
+    add_link: 0.1,
+    weight_share: 0.25,
+    weight_step: 0.25,
+    weight_limit: 3.0,
+    max_hidden: 50,
+};
 
 walker_settings! {
     /// The settings of the locomotion study.
@@ -22,7 +33,7 @@ walker_settings! {
     }
 }
 
-crate::settings! {
+tree_settings! {
     /// How bodies are founded and mutated. Each operator has its own chance, for every child.
     pub struct BodySettings {
         /// The body that founders grow from: "study", "core", a RoboGen robot file, or its text.
@@ -35,22 +46,8 @@ crate::settings! {
             vec![PartKind::ActiveHinge, PartKind::PassiveHinge, PartKind::FixedBrick];
         /// The least and greatest number of random parts that a founder adds to the seed robot.
         founder_parts: [usize; 2] = [2, 10], in 0..=PART_LIMIT;
-        /// The chance of deleting a part and all that hangs on it.
-        remove_subtree: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of copying a part and all that hangs on it to a free slot.
-        duplicate_subtree: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of two limbs changing places.
-        swap_subtrees: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of inserting a new part.
-        insert_part: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of deleting one part, whose children move to its parent.
-        remove_part: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of changing a part's orientation, length, tilt or radius.
-        modify_part: f64 = 0.3, in 0.0..=1.0;
         /// The standard deviation of a change of length, tilt or radius, as a share of its range.
         parameter_step: f64 = 0.1, in 0.0..=1.0;
-        /// How often an operator may try for a valid body.
-        attempts: u32 = 100, in 1..=10_000;
         /// The most parts of a valid body, the core included.
         max_parts: usize = 50, in 1..=PART_LIMIT;
         /// The most motors of a valid body.
@@ -62,7 +59,9 @@ crate::settings! {
         /// The most inputs of a valid body: six for the core, and one for each other sensor.
         max_inputs: usize = 20, in 0..=PART_LIMIT;
     }
+}
 
+crate::settings! {
     /// What all brains share.
     pub struct BrainSettings {
         /// What a brain inherits: "cppn", a network that paints it onto the body, or "direct", its
@@ -85,9 +84,11 @@ crate::settings! {
         /// The least and greatest amplitude of an oscillator, as a share of its motor's range.
         amplitude_range: [f64; 2] = [0.0, 1.0], in 0.0..=1000.0;
     }
+}
 
+cppn_settings! {
     /// How a CPPN paints a brain, and how it evolves.
-    pub struct CppnSettings {
+    pub struct CppnSettings(CPPN_MUTATION) {
         /// The CPPN sees a neuron's place on the body in m, times this.
         coordinate_scale: f64 = 10.0, in 0.0..=1000.0;
         /// The steepness of its sigmoids.
@@ -98,20 +99,10 @@ crate::settings! {
         crossover: CppnCrossover = CppnCrossover::Pick;
         /// The chance that a child's CPPN mutates.
         mutation: f64 = 0.3, in 0.0..=1.0;
-        /// The share of mutations that add a sigmoid, sine, Gaussian or linear node.
-        add_node: f64 = 0.05, in 0.0..=1.0;
-        /// The share of mutations that add a link. All others move weights.
-        add_link: f64 = 0.1, in 0.0..=1.0;
-        /// The chance of each weight to move, when weights move.
-        weight_share: f64 = 0.25, in 0.0..=1.0;
-        /// The standard deviation of a weight's move.
-        weight_step: f64 = 0.25, in 0.0..=100.0;
-        /// Weights stay within plus and minus this.
-        weight_limit: f64 = 3.0, in 1.0..=100.0;
-        /// The most hidden nodes.
-        max_nodes: usize = 50, in 0..=100;
     }
+}
 
+crate::settings! {
     /// How a brain evolves when `brain.encoding` is "direct".
     pub struct DirectSettings {
         /// Whether founders start from the seed robot's brain, and not from random ones.

@@ -8,7 +8,7 @@ use crate::study::Parents;
 use crate::walking::tree::unshared_parts;
 use glam::IVec3;
 use morphevo_engine::Random;
-use morphevo_engine::neural::cppn::{Cppn, Crossover, Mutation};
+use morphevo_engine::neural::cppn::{Cppn, Crossover};
 use serde::{Deserialize, Serialize};
 
 /// A brain's CPPN sees 1, and the cells of two hinges.
@@ -231,21 +231,15 @@ impl Settings {
 }
 
 impl CppnSettings {
-    fn mutation(&self) -> Mutation {
-        let Self { add_node, add_link, weight_share, weight_step, weight_limit, .. } = *self;
-        let max_hidden = self.max_nodes;
-        Mutation { add_node, add_link, weight_share, weight_step, weight_limit, max_hidden }
-    }
-
     fn found(&self, inputs: usize, outputs: usize, random: &mut Random) -> Cppn {
         let mut cppn = Cppn::random(inputs, outputs, random);
-        (0..self.founder_mutations).for_each(|_| cppn.mutate(&self.mutation(), random));
+        (0..self.founder_mutations).for_each(|_| cppn.mutate(&self.one_mutation(), random));
         cppn
     }
 
     fn breed(&self, first: &Cppn, second: &Cppn, random: &mut Random) -> Cppn {
         let mut child = first.cross(second, Crossover::Pick, random);
-        child.mutate(&self.mutation(), random);
+        child.mutate(&self.one_mutation(), random);
         child
     }
 }

@@ -11,15 +11,7 @@ pub(super) fn found(settings: &BodySettings, random: &mut Random) -> Body {
 }
 
 pub(super) fn mutate(parent: &Body, settings: &BodySettings, random: &mut Random) -> Body {
-    let chances = [
-        settings.remove_subtree,
-        settings.duplicate_subtree,
-        settings.swap_subtrees,
-        settings.insert_part,
-        settings.remove_part,
-        settings.modify_part,
-    ];
-    change(parent, settings, random, |mutant| mutant.mutate(chances))
+    change(parent, settings, random, |mutant| mutant.mutate(settings.operator_chances()))
 }
 
 fn change(

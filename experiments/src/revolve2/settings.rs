@@ -4,9 +4,20 @@ use super::body::{Body, MODULE_LIMIT, Version};
 pub use super::file::SeedRobot;
 use super::file::WEIGHT_LIMIT;
 use crate::settings::Invalid;
+use crate::walking::genome_settings::{cppn_settings, tree_settings};
 use crate::walking::settings::{Rules, walker_settings};
 use crate::walking::{ContactModel, FrictionShape, ServoModel, Starts};
+use morphevo_engine::neural::cppn::Mutation;
 use std::f64::consts::FRAC_1_SQRT_2;
+
+const CPPN_MUTATION: Mutation = Mutation {
+    add_node: 0.01,
+    add_link: 0.08,
+    weight_share: 0.9,
+    weight_step: 0.12,
+    weight_limit: 8.0,
+    max_hidden: 50,
+};
 
 /// Revolve2's world. It turns every robot half round, so that slot 0 faces -x.
 fn course() -> Rules {
@@ -36,7 +47,7 @@ walker_settings! {
     }
 }
 
-crate::settings! {
+tree_settings! {
     /// How bodies are inherited.
     pub struct BodySettings {
         /// The generation of modules, unless the seed robot has its own: "v1" or "v2".
@@ -53,22 +64,10 @@ crate::settings! {
         face_cell: u32 = 7, in 0..=8;
         /// For trees, the least and greatest number of random modules that a founder gains.
         founder_parts: [usize; 2] = [2, 10], in 0..=MODULE_LIMIT;
-        /// The chance of deleting a module of a tree, and all that hangs on it.
-        remove_subtree: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of copying a module and all that hangs on it to a free slot.
-        duplicate_subtree: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of two limbs changing places.
-        swap_subtrees: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of inserting a new module.
-        insert_part: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of deleting one module, whose children move to its parent.
-        remove_part: f64 = 0.3, in 0.0..=1.0;
-        /// The chance of changing a module's rotation, or its cell on a v2 core.
-        modify_part: f64 = 0.3, in 0.0..=1.0;
-        /// How often an operator may try for a valid body.
-        attempts: u32 = 100, in 1..=10_000;
     }
+}
 
+crate::settings! {
     /// The central pattern generator, and how its weights are inherited.
     pub struct BrainSettings {
         /// What a brain inherits: "cppn", a network that gives each weight; "grid", a gene for each
@@ -87,27 +86,19 @@ crate::settings! {
         /// The standard deviation of that move.
         mutation_step: f64 = 0.5, in 0.0..=1000.0;
     }
+}
 
+cppn_settings! {
     /// How CPPNs evolve. Each child's is a cross of its parents', with one mutation.
-    pub struct CppnSettings {
+    pub struct CppnSettings(CPPN_MUTATION) {
         /// The number of mutations that a founder's has had.
         founder_mutations: u32 = 5, in 0..=1000;
         /// The steepness of their hidden sigmoids.
         steepness: f64 = 1.0, in 0.01..=100.0;
-        /// The share of mutations that add a sigmoid, sine, Gaussian or linear node.
-        add_node: f64 = 0.01, in 0.0..=1.0;
-        /// The share of mutations that add a link. All others move weights.
-        add_link: f64 = 0.08, in 0.0..=1.0;
-        /// The chance of each weight to move, when weights move.
-        weight_share: f64 = 0.9, in 0.0..=1.0;
-        /// The standard deviation of a weight's move.
-        weight_step: f64 = 0.12, in 0.0..=100.0;
-        /// Weights stay within plus and minus this.
-        weight_limit: f64 = 8.0, in 1.0..=100.0;
-        /// The most hidden nodes.
-        max_nodes: usize = 50, in 0..=100;
     }
+}
 
+crate::settings! {
     /// Complexity is a body's sum of these, over the greatest that `body.max_modules` allows.
     pub struct ComplexitySettings {
         /// What a brick adds.
@@ -165,7 +156,7 @@ impl Settings {
     /// Checks the settings against each other.
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let (body, seed) = (&self.body, self.body.seed());
-        let faults: [(bool, &[&'static str], &str); 7] = [
+        let faults: [(bool, &[&'static str], &str); 6] = [
             (
                 body.grows_from_cppn() && body.seed_robot.0.is_some(),
                 &["body.seed_robot", "body.evolves", "body.encoding"],
@@ -197,13 +188,9 @@ impl Settings {
                 &["body.founder_parts"],
                 "`body.founder_parts` must give its least value first",
             ),
-            (
-                self.cppn.add_node + self.cppn.add_link > 1.0,
-                &["cppn.add_node", "cppn.add_link"],
-                "`cppn.add_node` and `cppn.add_link` are shares, and must add up to at most 1",
-            ),
         ];
         let fault = faults.into_iter().find(|(holds, ..)| *holds);
-        fault.map_or(Ok(()), |(_, keys, message)| Err(Invalid::new(keys, message)))
+        fault
+            .map_or(self.cppn.check_shares(), |(_, keys, message)| Err(Invalid::new(keys, message)))
     }
 }

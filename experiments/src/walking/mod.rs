@@ -10,6 +10,7 @@ mod batch;
 mod controlled;
 mod course;
 pub(crate) mod formats;
+pub(crate) mod genome_settings;
 mod goals;
 mod height_map;
 mod limits;

@@ -15,7 +15,7 @@ pub use seed_robot::SeedRobot;
 use super::robot::{Body, Design};
 use super::settings::{BrainEncoding, CppnCrossover, CppnSettings, Settings};
 use morphevo_engine::Random;
-use morphevo_engine::neural::cppn::{Cppn, Crossover, Mutation};
+use morphevo_engine::neural::cppn::{Cppn, Crossover};
 use serde::{Deserialize, Serialize};
 
 /// The shortest period that can evolve, in seconds. A period of 0 would lock the robot's motors.
@@ -94,12 +94,7 @@ fn breed_cppn(first: &Cppn, second: &Cppn, settings: &CppnSettings, random: &mut
     };
     let mut child = first.cross(second, crossover, random);
     if random.chance(settings.mutation) {
-        let CppnSettings { add_node, add_link, weight_share, weight_step, weight_limit, .. } =
-            *settings;
-        let max_hidden = settings.max_nodes;
-        let mutation =
-            Mutation { add_node, add_link, weight_share, weight_step, weight_limit, max_hidden };
-        child.mutate(&mutation, random);
+        child.mutate(&settings.one_mutation(), random);
     }
     child
 }

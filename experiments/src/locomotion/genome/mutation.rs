@@ -58,14 +58,7 @@ pub(super) fn mutate(parent: &Body, settings: &Settings, random: &mut Random) ->
     let (body, taken) = (&settings.body, numbers_in_names(parent));
     let mut mutant = mutant(parent, &taken, settings, random);
     if body.evolves {
-        mutant.mutate([
-            body.remove_subtree,
-            body.duplicate_subtree,
-            body.swap_subtrees,
-            body.insert_part,
-            body.remove_part,
-            body.modify_part,
-        ]);
+        mutant.mutate(body.operator_chances());
     }
     let Mutant { mut parts, kit, random, .. } = mutant;
     let neurons: usize = parts.iter().map(|part| part.neurons.len()).sum();
