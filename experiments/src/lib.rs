@@ -23,6 +23,8 @@ pub mod settings;
 pub mod study;
 pub mod sweep;
 mod table;
+mod threads;
+pub mod viewer;
 pub mod walking;
 
 // Public for the project's tests and benchmarks alone.
@@ -32,8 +34,6 @@ pub mod chart;
 pub mod files;
 #[doc(hidden)]
 pub mod stats;
-#[doc(hidden)]
-pub mod viewer;
 
 pub use error::{Error, Result};
 pub use morphevo_engine as engine;

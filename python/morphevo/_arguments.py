@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import InputError, InputWarning
+from .errors import InputError, InputWarning, WorkError
 
 Floats = NDArray[np.float64]
 PathName = str | os.PathLike[str]
@@ -57,7 +57,10 @@ def new_file(path: PathName, overwrite: bool) -> Path:
     if not overwrite and os.path.lexists(path):
         advice = "choose another name, or pass overwrite=True"
         raise InputError(f"{os.fspath(path)}: it already exists; {advice}")
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+    except OSError as cause:
+        raise WorkError(f"cannot write {os.fspath(path)}: {cause}") from cause
     return Path(path)
 
 

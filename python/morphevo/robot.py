@@ -109,7 +109,7 @@ class Robot:
 
     def save(self, path: PathName, *, overwrite: bool = False) -> None:
         """Writes the file that `Robot.load` and the command line read."""
-        new_file(path, overwrite).write_bytes(self.to_json().encode())
+        _native.write_file(new_file(path, overwrite), self.to_json())
 
     def to_json(self) -> str:
         """The text of that file."""

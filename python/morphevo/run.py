@@ -21,6 +21,11 @@ from .task import Task, finite
 _latest_runs: weakref.WeakValueDictionary[str, Run] = weakref.WeakValueDictionary()
 
 
+def _lasting_settings(task: Task) -> dict[str, Any]:
+    """Those that a run cannot change once it has begun."""
+    return {name: value for name, value in task.settings.items() if name != "generations"}
+
+
 class Run:
     """A run of morphevo's own searches. Iterate over it, or score it with `ask` and `tell`.
 
@@ -49,9 +54,13 @@ class Run:
             return
         # The working folder may change while the run goes on.
         folder = os.path.realpath(out)
-        if earlier := _latest_runs.get(folder):
+        earlier = _latest_runs.get(folder)
+        # Under other settings the folder is refused, and the earlier run must then go on.
+        if earlier and _lasting_settings(earlier.task) == _lasting_settings(self.task):
             earlier.close()
         self._run = _native.Run(self.task._experiment, folder)
+        if earlier:
+            earlier.close()
         _latest_runs[folder] = self
 
     @property

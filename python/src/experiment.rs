@@ -184,10 +184,16 @@ impl Experiment {
         // One at a time, since NumPy's borrows of one array's rows are checked against each other.
         let copy = |matrix: &Bound<PyAny>| {
             let matrix: PyReadonlyArray2<f64> = matrix.extract()?;
-            Ok(Brains {
-                rows: matrix.shape()[0],
-                numbers: matrix.as_array().iter().copied().collect(),
-            })
+            // A broadcast view can be far larger than the memory that it takes.
+            let (matrix, mut numbers) = (matrix.as_array(), Vec::new());
+            numbers.try_reserve_exact(matrix.len()).map_err(|_| {
+                crate::InputError::new_err(format!(
+                    "{} parameters do not fit in memory",
+                    matrix.len()
+                ))
+            })?;
+            numbers.extend(matrix);
+            Ok(Brains { rows: matrix.nrows(), numbers })
         };
         let brains = parameters.map(|all| all.iter().map(copy).collect::<PyResult<Vec<_>>>());
         let (brains, robots) = (brains.transpose()?, robots.iter().map(|robot| &robot.get().0));

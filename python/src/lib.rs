@@ -11,9 +11,10 @@ mod settings;
 mod tables;
 mod workers;
 
-use morphevo::{Catalog, Error, cli};
+use morphevo::{Catalog, Error, cli, files};
 use pyo3::prelude::*;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 pyo3::import_exception!(morphevo.errors, InputError);
 pyo3::import_exception!(morphevo.errors, WorkError);
@@ -33,10 +34,16 @@ fn command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| cli::exit_code(&Catalog::builtin()))
 }
 
+/// A write that fails leaves any older file whole.
+#[pyfunction]
+fn write_file(path: PathBuf, text: &str) -> PyResult<()> {
+    files::write_atomically(&path, text).map_err(raise)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::command;
+    use super::{command, write_file};
     #[pymodule_export]
     use crate::brain::Brain;
     #[pymodule_export]

@@ -7,7 +7,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
 
-/// `morphevo.settings` has already made the value plain, and limited its depth.
+/// `morphevo._arguments` has already made the value plain, and limited its depth.
 pub fn assignment(key: &str, value: &Bound<PyAny>) -> PyResult<Assignment> {
     let unusable =
         |_| InputError::new_err(format!("`{key}`: no setting takes a value like {value}"));

@@ -150,3 +150,15 @@ def test_no_value_of_any_argument_panics(tmp_path: Path, monkeypatch: pytest.Mon
         *[lambda it, key=key: build(**{key: it}) for key in ("type", "parent", "slot", "shape")],
     ]
     assert min(refusals(calls)) > 10
+
+
+def test_parameters_that_would_not_fit_in_memory_are_refused() -> None:
+    view = np.broadcast_to(0.5, (1, 10**17))
+    with pytest.raises(InputError):
+        morphevo.Task("revolve2").evaluate(morphevo.Robot.named("gecko_v1"), view)
+
+
+def test_a_robot_that_cannot_be_saved_raises_a_work_error(tmp_path: Path) -> None:
+    (tmp_path / "file").touch()
+    with pytest.raises(morphevo.WorkError, match="cannot write"):
+        morphevo.Robot.named("gecko_v1").save(tmp_path / "file" / "robot.json")

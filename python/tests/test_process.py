@@ -20,6 +20,8 @@ INTERRUPTED = """
 import os, signal, sys, threading
 import morphevo
 
+# A job that a shell starts in the background inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 short = morphevo.Task("locomotion", trial_seconds=1)
 robots = short.develop(short.founders(16))
 before = short.evaluate(robots).score.tolist()
@@ -36,8 +38,8 @@ calls = [
     lambda: replay.save(sys.argv[1], speed=0.001, size=(1000, 1000)),
 ]
 for call in calls:
-    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     try:
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         call()
     except KeyboardInterrupt:
         print("stopped")

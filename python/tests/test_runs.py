@@ -171,3 +171,10 @@ def test_published_results_load_without_their_runs() -> None:
     runs = morphevo.load(REPOSITORY / "experiments/results/locomotion").runs
     assert len(runs) == 240
     assert runs["best_score"].min() > 0
+
+
+def test_a_run_goes_on_after_other_settings_are_refused_its_folder(tmp_path: Path) -> None:
+    run = Run(small(), out=tmp_path)
+    with pytest.raises(InputError, match="nothing was changed"):
+        Run(small(population=11), out=tmp_path)
+    assert run.finish().generation == 4

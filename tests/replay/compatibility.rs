@@ -79,6 +79,10 @@ fn a_stored_run_or_sweep_is_replayed_and_reported_but_never_changed() {
         );
     }
     assert_says(&bench.succeed("status sweep"), &["4 done"]);
+    assert_says(&bench.succeed("config sweep"), &["model_version = 1", "[factors]"]);
+    let walker = "replay sweep/runs/cost=true/seed=2 --signals signals.csv";
+    bench.refuse(walker, &["add `--trial 1`"]);
+    bench.succeed(&format!("{walker} --trial 1"));
     for folder in ["sweep", "teams"] {
         bench.succeed(&format!("report {folder}"));
     }

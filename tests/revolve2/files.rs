@@ -55,6 +55,8 @@ fn a_body_alone_reads_with_a_warning() {
     let (body, warnings) = read(&format!("{}]}}", ROBOT.split("],").next().unwrap()));
     assert_eq!(Vec::from_iter(body.unwrap().weights()), [0.0; 3]);
     assert_eq!(warnings, ["r.json: it has no `internal` weights, so they are all 0"]);
+    let (_, warnings) = read(&ROBOT.replace("pairs", "pair"));
+    assert_eq!(warnings, ["r.json: it has no `pairs`, so no hinge is coupled to another"]);
 }
 
 #[test]

@@ -144,3 +144,23 @@ fn robogens_robots_do_not_bounce_on_damped_contacts_and_have_the_same_tasks() {
     });
     assert!(scores.iter().all(|score| score.abs() > 1e-3), "{scores:?}");
 }
+
+#[test]
+fn a_body_scores_by_sliding_downhill_unless_a_motor_is_needed() {
+    let bricks = (0..4).map(|parent| format!(r#",{{"type":"brick","parent":{parent},"slot":0}}"#));
+    let text =
+        format!(r#"{{"version":"v1","modules":[{{"type":"core"}}{}]}}"#, String::from_iter(bricks));
+    let bar = Design::parse(&morphevo::RobotFile::new("t.json", text), false, &mut Vec::new());
+    let designs = [bar.unwrap(), Design::named("gecko_v1").unwrap()];
+    let scores = |needs_motor| {
+        let outcomes = study(|it| {
+            (it.limits.needs_motor, it.world.gravity) = (needs_motor, [9.0, 0.0, -4.0]);
+            it.trial_seconds = 1.0;
+        })
+        .evaluate(&designs);
+        [outcomes[0].score, outcomes[1].score]
+    };
+    let [bar, gecko] = scores(false);
+    assert!(bar > 0.1 && gecko > 0.1);
+    assert_eq!(scores(true), [0.0, gecko]);
+}

@@ -58,8 +58,12 @@ fn an_own_task_runs_resumes_and_replays_under_every_search() {
             panic!("{search}")
         };
         let pick = Pick { with_lineage: true, ..Pick::default() };
-        for loaded in pick.of_run(&catalog, &stored, None).unwrap() {
-            assert_eq!(loaded.verify(&catalog).unwrap(), Verdict::Match(60), "{search}");
+        // The champion comes last, and is compared with the outcome that its run stored.
+        for (place, loaded) in
+            pick.of_run(&catalog, &stored, None).unwrap().iter().rev().enumerate()
+        {
+            let steps = if place == 0 { 0 } else { 60 };
+            assert_eq!(loaded.verify(&catalog).unwrap(), Verdict::Match(steps), "{search}");
         }
     }
 }

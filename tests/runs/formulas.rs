@@ -123,3 +123,36 @@ fn faults_are_refused_at_the_start_and_idle_settings_are_pointed_out() {
     );
     succeed(&mut bench.command("replay idle --verify"));
 }
+
+const NOISE: &str = "gathering --set score.signal=noise --set population=30 --set cost=true";
+
+#[test]
+fn the_scale_of_a_fitness_formula_moves_no_knee_and_no_hypervolume() {
+    let bench = Workbench::new();
+    let found = [("whole", "score"), ("scaled", "score/64")].map(|(out, formula)| {
+        bench.succeed(&format!("{} --set fitness={formula}", run(NOISE, 1, out)));
+        bench.succeed(&format!("report {out}"));
+        let column = |file: &str, name: &str| {
+            Vec::from_iter(numbers(&bench, &format!("{out}/{file}")).iter().map(|row| row[name]))
+        };
+        [
+            column("pareto.csv", "knee"),
+            column("generations.csv", "hypervolume"),
+            column("report/runs.csv", "knee_complexity"),
+        ]
+    });
+    assert!(found[0][0].len() > 1 && found[0] == found[1], "{found:?}");
+}
+
+#[test]
+fn the_front_has_the_users_objectives_in_order_even_while_the_cost_is_waived() {
+    let bench = Workbench::new();
+    let search =
+        "--set search=nsga2 --set cost_strength=0 --set objectives=['-complexity','score']";
+    bench.succeed(&format!("{} {search}", run(NOISE, 2, "run")));
+    let front = numbers(&bench, "run/front.csv");
+    assert!(front.len() > 1, "{front:?}");
+    for row in front {
+        assert_eq!([row["objective_1"], row["objective_2"]], [-row["complexity"], row["score"]]);
+    }
+}

@@ -66,7 +66,7 @@ fn a_table_gives_the_same_map_however_it_was_saved() {
         format!("\u{feff}{}", TABLE.replace('\n', "\r\n")),
         TABLE.replace(',', ";").replace('.', ","),
         TABLE.replace(',', "\t"),
-        TABLE.replace('\n', ",\n,,,\n"),
+        format!(",,,\n{}\n,,,\n", TABLE.replace('\n', ",\n\n")),
         "# metres\n-0.0e+00 2.5e-01  5.0E-01\n\n1.25e-01 1.0e+00 -7.5e-01".to_owned(),
         "\"0\",\"0.25\",\"0.5\"\n\"0.125\",\"1\",\"-0.75\"".to_owned(),
     ] {
@@ -83,6 +83,8 @@ fn a_bad_table_is_refused_with_its_line() {
         ("0,0,0\n\n0,0\n", "map.csv:3: this row has 2 heights, and the first has 3"),
         ("0,0,0\n0,,0\n", "map.csv:2: cell 2 is empty"),
         ("0\t0\t0\n0\t\t0\n", "map.csv:2: cell 2 is empty"),
+        ("0,0,0\n,,\n0,0,0\n", "map.csv:2: this row's cells are all empty"),
+        (",0,1\n0,0.1,0.1\n1,0.1,0.1\n", "`header=False, index=False`"),
         ("0,0\n0,NaN\n", "map.csv:2: `NaN` is not a number"),
         ("0,0\n#DIV/0!,0\n", "map.csv:2: `#DIV/0!` is not a number"),
         ("V1,V2\n0,0\n0,0\n", "map.csv:1: this is a title or a header"),

@@ -58,3 +58,27 @@ fn learning_that_cannot_work_is_refused() {
     bench.refuse(&format!("{learner} --set learning.inherit=true"), &["direct encoding"]);
     bench.refuse(&format!("{learner} --set search=cma-es"), &["already tunes brains"]);
 }
+
+#[test]
+fn cma_es_spans_the_range_of_weights_and_leaves_it_only_if_they_are_not_clipped() {
+    let gecko = "revolve2 --set body.seed_robot=gecko_v1 --set body.evolves=false --set population=8 \
+                 --set trial_seconds=0.5 --set brain.weight_limit=6";
+    let searches = [
+        "--set search=cma-es --set cma.step=1",
+        "--set learning.method=cma-es --set learning.step=1 --set learning.evaluations=9",
+    ];
+    for search in searches {
+        let greatest = |clips: bool| {
+            let bench = Workbench::new();
+            let line =
+                format!("{} {search} --set brain.clip_weights={clips}", run(gecko, 2, "run"));
+            bench.succeed(&line);
+            let robot: serde_json::Value =
+                serde_json::from_slice(&bench.read("run/best.json")).unwrap();
+            let weights = robot["internal"].as_array().unwrap().iter();
+            weights.map(|weight| weight.as_f64().unwrap().abs()).fold(0.0, f64::max)
+        };
+        let [clipped, free] = [true, false].map(greatest);
+        assert!(1.0 < clipped && clipped <= 6.0 && 6.0 < free, "{search}: {clipped}, {free}");
+    }
+}

@@ -34,7 +34,7 @@ fn a_finished_run_makes_any_missing_file_again() {
     assert_eq!(names.clone().count(), 9);
     for name in names {
         std::fs::remove_file(bench.path("run").join(name)).unwrap();
-        assert_says(&bench.succeed(&run(GATHERING, 3, "run")), &["has its missing files again"]);
+        assert_says(&bench.succeed("run run"), &["has its missing files again"]);
         bench.assert_holds("run", &whole);
     }
 }
@@ -59,11 +59,17 @@ fn a_checkpoint_alone_shows_its_survivors_and_is_enough_to_go_on() {
 
 #[test]
 fn rows_that_a_user_has_edited_are_never_overwritten() {
-    let bench = Workbench::new();
-    bench.succeed(&run(LOCOMOTION, 2, "run"));
-    bench.write("run/individuals.csv", bench.text("run/individuals.csv").replace(',', ";"));
-    let edited = bench.files("run");
-    assert_says(&bench.succeed(&run(LOCOMOTION, 2, "run")), &["already finished"]);
-    bench.refuse(&run(LOCOMOTION, 3, "run"), &["individuals.csv", "Move it out"]);
-    bench.assert_holds("run", &edited);
+    let edits: [fn(String) -> String; 2] =
+        [|text| text.replace(',', ";"), |text| text + "a note\n"];
+    for name in ["run/individuals.csv", "run/generations.csv"] {
+        for edit in edits {
+            let bench = Workbench::new();
+            bench.succeed(&run(LOCOMOTION, 2, "run"));
+            bench.write(name, edit(bench.text(name)));
+            let edited = bench.files("run");
+            assert_says(&bench.succeed(&run(LOCOMOTION, 2, "run")), &["already finished"]);
+            bench.refuse(&run(LOCOMOTION, 3, "run"), &[name, "Move it out"]);
+            bench.assert_holds("run", &edited);
+        }
+    }
 }

@@ -55,6 +55,11 @@ fn bad_settings_are_refused_before_a_folder_is_made() {
     let bench = Workbench::new();
     bench.refuse("run locomotion --set environment=13", &["--set environment=13", "1 to 12"]);
     bench.refuse("run gathering --set environment=hard", &["simple, medium, difficult"]);
+    bench.refuse("run gathering --set children=4", &["at least as many `children`"]);
+    bench.refuse("run revolve2 --set search=cma-es --set children=1", &["two or more"]);
+    let many = "config gathering --set population=1000 --set trials=1000";
+    bench.succeed(many);
+    bench.refuse(&format!("{many} --set cost=true"), &["2000000 trials a generation"]);
     bench.refuse("run locomotoin", &["did you mean `locomotion`?"]);
     assert_eq!(std::fs::read_dir(bench.path("")).unwrap().count(), 0);
 }

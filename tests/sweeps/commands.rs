@@ -54,10 +54,14 @@ fn one_process_shards_and_a_killed_process_give_the_same_bytes() {
     assert!(shards.into_iter().all(|mut shard| shard.wait().unwrap().success()));
     assert!(results(&folder.join(AWKWARD)) == results(&folder.join("whole")));
 
-    let mut doomed = quiet(tiny(folder, "killed", 20).args(["--threads", "1"]));
-    wait_until(60, || has_begun(&folder.join("killed")));
-    doomed.kill().unwrap();
-    assert!(!doomed.wait().unwrap().success(), "it ended before it could be killed");
+    // On a quick disk it may end before it can be killed.
+    wait_until(120, || {
+        let _ = std::fs::remove_dir_all(folder.join("killed"));
+        let mut doomed = quiet(tiny(folder, "killed", 20).args(["--threads", "1"]));
+        wait_until(60, || has_begun(&folder.join("killed")));
+        doomed.kill().unwrap();
+        !doomed.wait().unwrap().success()
+    });
     assert!(succeed(&mut morphevo(folder, &["status", "killed"])).contains(" 0 running"));
     succeed(tiny(folder, "killed", 20).args(["--threads", "64"]));
     assert!(succeed(&mut tiny(folder, "killed", 20)).starts_with("4 of 4 runs are done: 0 now"));
@@ -224,4 +228,60 @@ fn any_search_and_formula_on_any_study_is_reported_under_the_formulas_name() {
     );
     assert!(!read("figures/map-elites-1.svg").contains("Complexity"));
     assert!(read("figures/map-elites-2.svg").contains("Complexity"));
+}
+
+#[test]
+fn a_sweep_makes_the_missing_files_of_its_finished_runs_again() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    succeed(&mut tiny(folder, "out", 2));
+    let whole = contents(folder);
+    for name in ["best.json", "individuals.csv"] {
+        let run = folder.join("out/runs/environment=4/cost=true/seed=2");
+        std::fs::remove_file(run.join(name)).unwrap();
+        assert!(succeed(&mut morphevo(folder, &["status", "out"])).contains("3 done"));
+        assert!(succeed(&mut tiny(folder, "out", 2)).starts_with("4 of 4 runs are done"));
+        assert!(contents(folder) == whole, "{name}");
+    }
+}
+
+#[test]
+fn a_report_names_the_nearest_preset_and_judges_no_paper_on_other_ground() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let page = |out: &str, design: &str| {
+        let small = "--set population=2 --set generations=1 --set trial_seconds=0.2 --runs 1";
+        let line = format!("sweep {design} {small} --out {out}");
+        succeed(&mut morphevo(folder, &Vec::from_iter(line.split(' '))));
+        succeed(&mut morphevo(folder, &["report", out, "--set", "audit=false"]));
+        std::fs::read_to_string(folder.join(out).join("report/index.html")).unwrap()
+    };
+    let hilly = page("hilly", "locomotion --factor cost=false,true --set world.height_map=hills");
+    assert!(hilly.contains("Stewart (2020) in world.height_map, so"));
+    let learning = page("learning", "lamarckism-study --set learning.evaluations=2");
+    assert!(
+        learning.contains("Unlike the preset “lamarckism”") && !learning.contains("method = revde")
+    );
+    assert!(learning.contains("Late newborns") && !learning.contains(">late_learning_gain"));
+
+    std::fs::remove_dir_all(folder.join("hilly/runs")).unwrap();
+    std::fs::copy(folder.join("hilly/report/runs.csv"), folder.join("hilly/runs.csv")).unwrap();
+    let more = fail(&mut morphevo(folder, &["report", "hilly", "--set", "fresh_evaluations=9"]));
+    assert!(more.contains("reported from its runs.csv"), "{more}");
+}
+
+#[test]
+fn the_margin_for_gathering_is_the_strictest_of_its_conditions_in_any_order() {
+    for weights in ["200,20", "20,200"] {
+        let folder = tempdir().unwrap();
+        let line = format!(
+            "sweep gathering --factor score.time_weight={weights} --factor cost=false,true --runs 2 \
+             --set score.signal=noise --set population=4 --set generations=1 --out out"
+        );
+        succeed(&mut morphevo(folder.path(), &Vec::from_iter(line.split(' '))));
+        succeed(&mut morphevo(folder.path(), &["report", "out"]));
+        let page = std::fs::read_to_string(folder.path().join("out/report/index.html")).unwrap();
+        assert!(page.contains("(for scores, ±2"), "{weights}");
+        assert!(!page.contains("(for scores, ±20"), "{weights}");
+    }
 }

@@ -19,7 +19,9 @@ fn factors_are_crossed_and_every_condition_has_the_same_seeds() {
     let runs = design.all_runs();
     assert_eq!(runs.len(), 18);
     assert!(runs.chunks(3).all(|runs| runs.iter().map(|&run| design.seed(run)).eq([7, 8, 9])));
-    assert_eq!(design.path(runs[13]), Path::new("runs/bonus=0.5/note=b/seed=8"));
+    let plan =
+        morphevo::sweep::SweepFolder::new("no such folder").plan(&catalog(), &design).unwrap();
+    assert_eq!(plan.relative_path(runs[13]), Path::new("runs/bonus=0.5/note=b/seed=8"));
     let config = design.config(runs[13]).unwrap();
     assert_eq!((config.get("bonus").unwrap().as_float(), config.seed()), (Some(0.5), 8));
 }

@@ -11,8 +11,9 @@ use tempfile::tempdir;
 fn folder_names(factor: &str) -> Vec<String> {
     let text = format!("extends = 'locomotion'\nruns = 1\n[factors]\n{factor}");
     let design = Design::parse(&catalog(), Path::new("sweep.toml"), &text).unwrap();
+    let plan = SweepFolder::new("no such folder").plan(&catalog(), &design).unwrap();
     let name = |run| {
-        let path = design.path(run);
+        let path = plan.relative_path(run);
         let name = path.iter().nth(1).unwrap().to_str().unwrap();
         name.split(['=', '~']).nth(1).unwrap().to_owned()
     };
@@ -23,9 +24,10 @@ fn folder_names(factor: &str) -> Vec<String> {
 fn lists_and_arithmetic_give_readable_folder_names() {
     assert_eq!(folder_names("body.founder_parts = [[2, 10], [21, 210]]"), ["2,10", "21,210"]);
     assert_eq!(
-        folder_names("body.part_types = [['I', 'H', 'F', 'B'], []]"),
-        ["activehinge,passivehinge,fixedbrick,parametricjoint", "none"]
+        folder_names("body.part_types = [['I', 'H', 'F', 'B']]"),
+        ["activehinge,passivehinge,fixedbrick,parametricjoint"]
     );
+    assert_eq!(folder_names("lights = [[]]"), ["none"]);
     assert_eq!(
         folder_names("cost = [false, true]\n[names]\ncost = ['a / b', 'a*b - c']"),
         ["a_over_b", "a_times_b_minus_c"]
@@ -78,4 +80,39 @@ fn whatever_comes_next_finishes_a_move_that_was_cut_short() {
         assert_eq!(states.iter().filter(|state| **state == State::Done).count(), 4);
         assert!(contents(folder.path()) == contents(unbroken.path()));
     }
+}
+
+#[test]
+fn generations_can_come_down_again_until_a_run_has_passed_them() {
+    let (catalog, folder) = (catalog(), tempdir().unwrap());
+    sweep(folder.path(), "runs = 2");
+    let finished = contents(folder.path());
+    open(&catalog, folder.path(), "runs = 2\ngenerations = 300").unwrap();
+    assert_eq!(sweep(folder.path(), "runs = 2").skipped, 2);
+    assert!(contents(folder.path()) == finished);
+
+    sweep(folder.path(), "runs = 1\ngenerations = 4");
+    let refusal = open(&catalog, folder.path(), "runs = 2").err().unwrap().to_string();
+    assert!(refusal.contains("`generations` is 4 there and 3 here"), "{refusal}");
+}
+
+#[test]
+fn a_folder_refuses_to_grow_into_conditions_that_cannot_run_or_to_rename_its_levels() {
+    let (catalog, folder) = (catalog(), tempdir().unwrap());
+    let searches = "runs = 1\n[factors]\nsearch = ['fitness', 'map-elites']\n";
+    sweep(folder.path(), searches);
+    let before = contents(folder.path());
+    let replacements = "search = 'fitness'\n[factors]\nselection.replacement = ['plus', 'comma']";
+    let renamed = format!("{searches}[names]\nsearch = ['Best', 'Map']");
+    for (lines, phrase) in [(replacements, "needs plus replacement"), (&renamed, "`Best` here")] {
+        let refusal = open(&catalog, folder.path(), lines).err().unwrap().to_string();
+        assert!(refusal.contains(phrase) && contents(folder.path()) == before, "{refusal}");
+    }
+}
+
+#[test]
+fn a_folder_keeps_its_analysis_until_another_is_stated_even_the_default() {
+    let (catalog, folder) = (catalog(), tempdir().unwrap());
+    let alpha = |lines| open(&catalog, folder.path(), lines).unwrap().design.analysis.alpha;
+    assert_eq!(["report.alpha = 0.2", "", "report.alpha = 0.05"].map(alpha), [0.2, 0.2, 0.05]);
 }

@@ -242,3 +242,30 @@ fn the_rows_of_a_report_give_its_tables_again_without_the_runs() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_few_seeds_that_agree_exactly_show_no_equivalence() {
+    let finding = |runs: u32| {
+        let folder = tempdir().unwrap();
+        sweep(folder.path(), &format!("runs = {runs}\n[factors]\nnote = ['a', 'b']"));
+        report(folder.path(), &[]).unwrap();
+        best_score_effects(folder.path())[0]["Finding"].clone()
+    };
+    assert_eq!([finding(2), finding(6)], ["undecided", "equivalent"]);
+}
+
+#[test]
+fn scores_that_a_program_gave_get_no_unit_fresh_trial_or_command() {
+    let (catalog, folder) = (catalog(), tempdir().unwrap());
+    let (config, run) =
+        (catalog.load("toy").unwrap(), morphevo::run::RunFolder::new(folder.path()));
+    let mut run = morphevo::run::DrivenRun::open(&catalog, &config, Some(&run)).unwrap();
+    while !run.checkpoint().is_finished() {
+        let count = run.ask().unwrap().len();
+        run.tell(&vec![1000.0; count]).unwrap();
+    }
+    assert!(report(folder.path(), &[]).unwrap().warnings[0].contains("`ask` and `tell`"));
+    let champion = rows(&read(folder.path(), "tables/champions.csv")).remove(0);
+    assert!(champion["Score"] == "1000" && !champion.contains_key("On fresh trials"));
+    assert_eq!(rows(&read(folder.path(), "runs.csv"))[0]["command"], "");
+}

@@ -65,26 +65,27 @@ fn crowd<P: Probe>(runs: usize) -> sweep::Tally {
 
 #[test]
 fn all_64_threads_have_work_until_the_last_runs() {
-    // 138 runs make 56 rounds' worth of packs. The first 128 make 52, and in every one of those all
-    // threads must be inside a pack at once.
+    // A run makes 27 packs, the last to record its champion. So the first 128 runs make 54 rounds'
+    // worth, and in every one of those all threads must be inside a pack at once.
     static TURNSTILE: Turnstile = Turnstile::new(THREADS);
     static LAST_RUNS: Turnstile = Turnstile::new(10);
     struct Many;
     impl Probe for Many {
         type Token = ();
         fn batch() {
-            if TURNSTILE.full_rounds() == 52 {
+            if TURNSTILE.full_rounds() == 54 {
                 LAST_RUNS.pass(1);
             }
         }
         fn pack() {
-            TURNSTILE.pass(53);
+            TURNSTILE.pass(55);
         }
     }
     let tally = crowd::<Many>(138);
     assert_eq!((tally.finished, tally.most_at_once), (138, 64));
-    // In the 53rd, only 10 runs are left, and the other 54 threads have stolen their packs.
-    assert_eq!(TURNSTILE.full_rounds(), 53);
+    // In the 55th, only 10 runs are left, and the other 54 threads have stolen their packs.
+    assert_eq!(TURNSTILE.full_rounds(), 55);
+    assert_eq!(LAST_RUNS.full_rounds(), 1);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `morphevo completions`.
 
-use super::{CommandLine, sweep::program, terminal};
+use super::{CommandLine, invocation::program, terminal};
 use crate::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;

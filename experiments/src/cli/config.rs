@@ -17,7 +17,11 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     if let Some(source) = sweep_source(catalog, &arguments.source) {
         let design = Design::load(catalog, &source)?.with(&arguments.overrides.all())?;
-        return terminal::print(design.checked()?.to_toml());
+        // A sweep of another model version cannot go on, but its settings can be shown.
+        let bound = design.model_version;
+        let design = Design { model_version: None, ..design }.checked()?;
+        let model_version = bound.or(design.model_version);
+        return terminal::print(Design { model_version, ..design }.to_toml());
     }
     let mut omissions = Vec::new();
     let config = catalog.translate(&settings_source(catalog, &arguments.source), &mut omissions);

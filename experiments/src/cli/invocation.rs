@@ -24,3 +24,9 @@ pub fn executable() -> Result<PathBuf> {
     (script.map_or_else(std::env::current_exe, std::path::absolute))
         .map_err(|cause| Error::failure(format!("cannot find this program's path: {cause}")))
 }
+
+/// What users type to start this program, which has another name if it holds their own study.
+pub fn program() -> String {
+    let path = PathBuf::from(arguments().into_iter().next().unwrap_or_default());
+    path.file_stem().map_or("morphevo".into(), |name| name.to_string_lossy().into_owned())
+}

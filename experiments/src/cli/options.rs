@@ -33,7 +33,8 @@ fn is_preset(catalog: &Catalog, name: &str) -> bool {
 /// The run whose folder `name` is, unless a preset has that name.
 pub fn named_run(catalog: &Catalog, name: &str) -> Option<RunFolder> {
     let is_preset = is_preset(catalog, name) || sweep::is_preset(name);
-    Some(RunFolder::new(name)).filter(|folder| !is_preset && folder.config().is_file())
+    Some(RunFolder::new(name))
+        .filter(|folder| !is_preset && (folder.config().is_file() || folder.checkpoint().is_file()))
 }
 
 /// `name`, or the settings file of the run whose folder it is.
@@ -81,9 +82,7 @@ impl Threads {
 }
 
 pub fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::failure(format!("cannot start {threads} threads: {cause}")))?
-        .install(work)
+    crate::threads::pool(threads)?.install(work)
 }
 
 /// The conditions under which a robot file is tried.

@@ -1,11 +1,11 @@
 //! `morphevo report`.
 
+use super::invocation::program;
 use super::options::Threads;
-use super::sweep::program;
 use super::terminal::{self, Progress};
 use crate::settings::Assignment;
-use crate::sweep::SweepFolder;
-use crate::{Catalog, Result, report};
+use crate::sweep::{Analysis, SweepFolder};
+use crate::{Catalog, Error, Result, report};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -23,9 +23,15 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let mut plan = SweepFolder::read(catalog, &arguments.folder)?;
+    let stored = plan.design.analysis.clone();
     arguments.assignments.iter().try_for_each(|assignment| plan.design.analysis.set(assignment))?;
-    if arguments.assignments.iter().any(|one| one.key.ends_with("resamples")) {
-        terminal::warn(["`resamples` has no effect: no interval resamples".to_owned()]);
+    let Analysis { fresh_evaluations, audit, .. } = plan.design.analysis;
+    if report::is_from_rows(&plan)
+        && (fresh_evaluations, audit) != (stored.fresh_evaluations, stored.audit)
+    {
+        let message =
+            "it is reported from its runs.csv, so `fresh_evaluations` and `audit` cannot change";
+        return Err(Error::in_file(&arguments.folder, message));
     }
 
     let total = plan.runs.len() as u64;

@@ -1,7 +1,7 @@
 //! `morphevo run`.
 
+use super::invocation::program;
 use super::options::{Overrides, Threads, named_run, settings_source, sweep_source};
-use super::sweep::program;
 use super::terminal::{self, Progress};
 use crate::run::{self, Checkpoint, Ending, RunFolder};
 use crate::{Catalog, Config, Error, Result};
@@ -24,6 +24,16 @@ pub struct Arguments {
     threads: Threads,
 }
 
+/// A run that has lost its `config.toml` has the same text in its checkpoint.
+fn settings(catalog: &Catalog, source: &str) -> Result<Config> {
+    if let Some(folder) = named_run(catalog, source).filter(|folder| !folder.config().exists())
+        && let Some(checkpoint) = folder.read_checkpoint()?
+    {
+        return catalog.parse(&folder.checkpoint(), &checkpoint.config);
+    }
+    catalog.load(&settings_source(catalog, source))
+}
+
 pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
     let source = &arguments.source;
     if let Some(design) = sweep_source(catalog, source) {
@@ -32,8 +42,7 @@ pub fn execute(arguments: Arguments, catalog: &Catalog) -> Result<()> {
         let command = command.unwrap_or_default();
         return Err(Error::input(format!("`{source}` is a sweep of many runs; use `{command}`")));
     }
-    let config =
-        catalog.load(&settings_source(catalog, source))?.with(&arguments.overrides.all())?;
+    let config = settings(catalog, source)?.with(&arguments.overrides.all())?;
     let experiment = config.experiment_to_run()?;
     let score_label = experiment.score_label();
     terminal::warn(experiment.warnings());

@@ -1,5 +1,6 @@
 //! `morphevo sweep`.
 
+use super::invocation::program;
 use super::options::{Overrides, Threads};
 use super::terminal::{self, Progress};
 use crate::settings::{Assignment, Origin};
@@ -278,12 +279,6 @@ fn conclude(tally: &Tally, folder: &SweepFolder) -> Result<()> {
 
 fn command(name: &str, folder: &SweepFolder) -> String {
     shlex::try_join([&program(), name, &folder.path().to_string_lossy()]).unwrap_or_default()
-}
-
-/// What users type to start this program, which has another name if it holds their own study.
-pub fn program() -> String {
-    let path = PathBuf::from(super::invocation::arguments().into_iter().next().unwrap_or_default());
-    path.file_stem().map_or("morphevo".into(), |name| name.to_string_lossy().into_owned())
 }
 
 fn duration(seconds: f64) -> String {

@@ -1,12 +1,17 @@
 //! The survivors' Pareto front of score and simplicity, as the paper reports it.
 
-use super::Genome;
+use super::{Genome, MEASURES};
 use crate::Table;
 use crate::study::Outcome;
 use morphevo_engine::evolution::{Id, Population, pareto};
 
 /// The number of knee points that a front has.
 pub(super) const KNEES: usize = 3;
+
+/// Score and simplicity, from 0 to 1. The score is the task's own, since a formula's has no known scale.
+pub(super) fn point(task_score: f64, complexity: f64, full_score: f64) -> [f64; 2] {
+    [task_score / full_score, 1.0 - complexity]
+}
 
 struct Survivor {
     id: Id,
@@ -17,7 +22,7 @@ struct Survivor {
 
 pub(super) struct Front {
     survivors: Vec<Survivor>,
-    /// Each one's score as a share of the full score, and its simplicity.
+    /// Each one's [`point`].
     points: Vec<[f64; 2]>,
 }
 
@@ -28,8 +33,11 @@ impl Front {
                 let Outcome { score, complexity, .. } = *outcome;
                 Survivor { id, score, complexity, sensors: genome.inputs.len() }
             });
-        let points = survivors.iter().map(|it| [it.score / full_score, 1.0 - it.complexity]);
-        Self { points: points.collect(), survivors }
+        let points = population.query::<&Outcome, _>(|it| {
+            // A `fitness` formula puts the task's own score after the task's measures.
+            point(*it.measures.get(MEASURES.len()).unwrap_or(&it.score), it.complexity, full_score)
+        });
+        Self { survivors, points }
     }
 
     fn knees(&self) -> Vec<usize> {

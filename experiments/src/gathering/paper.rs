@@ -4,7 +4,7 @@
 //! a multi-objective one. That is a run's *chosen* robot here. A knee point is simpler than a best
 //! scorer even with no cost, so each claim is also judged between like robots.
 
-use super::front::KNEES;
+use super::front::{self, KNEES};
 use super::settings::Settings;
 use crate::paper::Expected::{About, Same, Unstated};
 use crate::paper::{Caption, Claim, Deciding, Evidence, Exhibit, LevelName, Pair};
@@ -61,6 +61,7 @@ pub(super) fn paper(settings: &Settings) -> Paper {
         fixed: &[
             "fitness",
             "search",
+            "learning.method",
             "cost_strength",
             "objectives",
             "complexity",
@@ -96,8 +97,9 @@ fn digest(run: &mut RunData, pays: bool, full_score: f64) {
     let [scores, complexities] =
         ["score", "complexity"].map(|name| run.of_survivors(name).to_vec());
     let place = |&survivor: &usize| (1.0 - complexities[survivor], scores[survivor]);
-    let objectives = |(simplicity, score)| [score / full_score, simplicity];
-    let points: Vec<_> = (0..scores.len()).map(|one| objectives(place(&one))).collect();
+    let task_score = |one: usize| *run.of_survivors("task_score").get(one).unwrap_or(&scores[one]);
+    let point = |one| front::point(task_score(one), complexities[one], full_score);
+    let points: Vec<_> = (0..scores.len()).map(point).collect();
     let mut front = pareto::fronts(&points).swap_remove(0);
     let knees = pareto::knees(&points, [1.0, 1.0], KNEES);
     // Of equal scorers the front holds the simplest, which would flatter a search without a cost.

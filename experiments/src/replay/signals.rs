@@ -42,7 +42,7 @@ pub(super) fn emit(catalog: &Catalog, loaded: &Loaded, sink: &mut dyn SignalSink
     let outcome = experiment.record(&robot, replay.trial)?.0;
     if !are_identical(&replay.outcome, &outcome) {
         let message = format!(
-            "signals come of simulating it again, and it then scores {}, not {}; for the trial \
+            "signals need a new simulation, in which it scores {}, not {}; for the trial \
                  as it goes under this model, add `--trial {}`",
             outcome.score,
             replay.outcome.score,

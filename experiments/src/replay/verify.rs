@@ -76,7 +76,8 @@ impl Loaded {
         } else if let Some(stored) = self.departs_from() {
             format!("from its outcome in the run; {}", change(stored, &replay.evaluation))
         } else {
-            return Ok(Verdict::Match(was.len()));
+            // A run stores no steps, so those of its robots were both simulated just now.
+            return Ok(Verdict::Match(if self.in_run.is_some() { 0 } else { was.len() }));
         };
         let (made, now) = (self.model_version, experiment.model_version());
         Ok(Verdict::Differs(match made == now {

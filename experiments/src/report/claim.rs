@@ -116,8 +116,17 @@ fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
     let one = &judged.overall;
     let observed = [(Some(&judged), ""), (picked.as_ref(), ", as picked")].into_iter().find_map(
         |(judged, when)| {
-            let size = match judged?.overall.shift.change.round() {
-                change if change.is_nan() => return None,
+            let shift = &judged?.overall.shift;
+            let size = match shift.change.round() {
+                _ if shift.difference.is_nan() => return None,
+                // A share of a baseline that may be zero says nothing.
+                change
+                    if change.is_nan()
+                        || shift.change_interval[0].is_nan() && !shift.interval[0].is_nan() =>
+                {
+                    let way = if shift.difference < 0.0 { "lower" } else { "higher" };
+                    format!("{way} by {}", Entry::Number(shift.difference.abs()).display())
+                }
                 0.0 => "within 1%".to_owned(),
                 change @ ..0.0 => format!("{}% lower", -change),
                 change => format!("{change}% higher"),

@@ -30,6 +30,10 @@ impl Contrast {
 /// founders share, so these samples are far from independent, and the test must pair them.
 pub const POOLED: Deciding = Deciding::Wilcoxon;
 
+/// The fewest equal differences that show equivalence. With no spread a t test gives p = 0, but of
+/// a measure with few values, fewer seeds agree by chance.
+const CONSTANT_PAIRS: usize = 6;
+
 /// How the treated runs stand to the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -118,6 +122,8 @@ fn compare(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Compa
     // SciPy computes these for any sample, but with fewer runs they measure nothing.
     let needing = |runs: usize, test: Test| if fewest >= runs { test } else { Test::UNDEFINED };
 
+    let is_constant = differences.iter().all(|&difference| difference == differences[0]);
+
     let means = [baseline, treated].map(stats::mean);
     let margin = analysis.equivalence_margin * contrast.scale.unwrap_or(means[0].abs());
     let cliffs_delta = stats::cliffs_delta(treated, baseline);
@@ -127,7 +133,7 @@ fn compare(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Compa
     let (p, direction) = match deciding {
         Deciding::MannWhitney => (mann_whitney.p, cliffs_delta),
         Deciding::StudentT => (student_t.p, student_t.statistic),
-        Deciding::Wilcoxon => (wilcoxon.p, signed_rank_balance(&differences)),
+        Deciding::Wilcoxon => (wilcoxon.p, stats::signed_rank_balance(&differences)),
     };
     Comparison {
         name: contrast.name,
@@ -144,26 +150,16 @@ fn compare(contrast: Contrast, deciding: Deciding, analysis: &Analysis) -> Compa
         welch_t: stats::welch_t(treated, baseline),
         wilcoxon,
         margin,
-        equivalence: stats::equivalence(&differences, margin),
+        equivalence: needing(
+            if is_constant { CONSTANT_PAIRS } else { 0 },
+            stats::equivalence(&differences, margin),
+        ),
         p,
         rises: direction > 0.0,
         p_holm: f64::NAN,
         equivalence_holm: f64::NAN,
         verdict: Verdict::Undecided,
     }
-}
-
-/// Has the sign of the positive differences' rank sum less the negative ones'.
-fn signed_rank_balance(differences: &[f64]) -> f64 {
-    let sizes = |sign: f64| -> Vec<f64> {
-        differences.iter().map(|value| value * sign).filter(|&size| size > 0.0).collect()
-    };
-    let (rises, falls) = (sizes(1.0), sizes(-1.0));
-    let rank_sum = |own: &[f64], other: &[f64]| {
-        stats::mann_whitney(own, other).statistic.max(0.0)
-            + (own.len() * (own.len() + 1)) as f64 / 2.0
-    };
-    rank_sum(&rises, &falls) - rank_sum(&falls, &rises)
 }
 
 /// Every later arm against the baseline on one measure.

@@ -89,9 +89,8 @@ pub fn outcomes(results: &Results, caption: &Caption, measures: &[Measure]) -> O
         keys,
         ..Figure::default()
     };
-    let text = format!(
-        "Markers are means over the runs in their last generation, with {confidence} t intervals."
-    );
+    let text =
+        format!("Markers are means of the runs' final values, with {confidence} t intervals.");
     Some(Item::Figure(caption.and(text), figure))
 }
 

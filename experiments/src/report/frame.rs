@@ -11,7 +11,7 @@ use crate::{Catalog, Cell, Result, Table};
 use std::collections::BTreeSet;
 
 pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
-    let done = results.records.iter().filter(|record| record.state == State::Done).count();
+    let done = results.done_count();
     let mut sections = if done > 0 { findings(results) } else { Vec::new() };
     sections.push(Section { title: "Design and methods", items: methods(catalog, results)? });
     if !results.follows_paper {
@@ -29,14 +29,12 @@ pub fn document(catalog: &Catalog, results: &Results) -> Result<Document> {
         all => ("sweep", format!("{done} of {all} runs are done: {sizes}seed ({}).", design.runs)),
     };
     let title = format!("{} {kind}", capitalised(design.base.study()));
-    let changes = sweep::changes(catalog, &design.base)?.into_iter();
-    let changes =
-        changes.filter(|entry| entry.key != "seed" && design.factor(&entry.key).is_none());
+    let (preset, changes) = sweep::nearest_preset(catalog, design)?;
     let changes: Vec<String> =
-        changes.map(|entry| format!("{} = {}", entry.key, spelt(&entry.value))).collect();
+        changes.iter().map(|entry| format!("{} = {}", entry.key, spelt(&entry.value))).collect();
     let summary = match changes.is_empty() {
-        true => summary,
-        false => format!("{summary} Unlike the study's preset, it has {}.", changes.join(", ")),
+        true => format!("{summary} Its settings are those of the preset “{preset}”."),
+        false => format!("{summary} Unlike the preset “{preset}”, it has {}.", changes.join(", ")),
     };
     let summary = match results.departures.is_empty() {
         true => summary,
@@ -86,7 +84,7 @@ fn number(sections: &mut [Section]) {
 fn warnings(results: &Results) -> Vec<String> {
     let count =
         |test: fn(&Record) -> bool| results.records.iter().filter(|record| test(record)).count();
-    let (all, done) = (results.records.len(), count(|one| one.state == State::Done));
+    let (all, done) = (results.records.len(), results.done_count());
     let counts = [
         (all - done, all, "that are not done, and so in no figure or test"),
         (count(|one| one.data.get("audit_flags") > 0.0), done, "whose champion the audit flags"),
@@ -95,7 +93,7 @@ fn warnings(results: &Results) -> Vec<String> {
     let mut warnings: Vec<String> =
         counts.map(|(count, total, what)| format!("Runs {what}: {count} of {total}.")).collect();
 
-    let is_from_rows = rows::stand_in(results.plan).is_some();
+    let is_from_rows = super::is_from_rows(results.plan);
     let versions = results.records.iter().map(|one| one.data.get("model_version"));
     let versions = versions.filter(|version| version.is_finite()).map(|version| version as u32);
     for version in
@@ -104,11 +102,16 @@ fn warnings(results: &Results) -> Vec<String> {
         warnings.push(format!(
             "Runs here are from model version {version}, and this program has version {}{}.",
             results.model_version,
-            if is_from_rows { "" } else { ", with which they were tried afresh and audited" }
+            if is_from_rows { "" } else { ", which any fresh trials and audits use" }
         ));
     }
     warnings.extend(is_from_rows.then(|| {
         "This report is made from the rows of runs.csv, so it lacks all that needs the runs' folders.".to_owned()
+    }));
+    warnings.extend(results.is_told().then(|| {
+        "A program gave this run its scores through `ask` and `tell`. Only that program can repeat it, \
+         or try its champion afresh."
+            .to_owned()
     }));
     if results.score_labels.len() > 1 {
         let labels = Vec::from_iter(results.score_labels.iter().cloned()).join("; ");
@@ -146,7 +149,7 @@ fn champions(results: &Results) -> Vec<Item> {
         results.records.iter().filter(|one| one.state == State::Done).collect();
     let audited: Vec<&Record> = done.iter().copied().filter(|one| !one.audit.is_empty()).collect();
     let score = results.measure("score").label();
-    let evaluations = results.analysis().fresh_evaluations;
+    let evaluations = if results.is_told() { 0 } else { results.analysis().fresh_evaluations };
     let row = |record: &&Record| {
         let data = &record.data;
         let link = |(file, text): (&str, &str)| {
@@ -217,7 +220,7 @@ fn audits(results: &Results, audited: &[&Record]) -> Option<Item> {
 
 fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
     let (design, analysis) = (&results.plan.design, results.analysis());
-    let changes = sweep::changes(catalog, &design.base)?;
+    let (preset, changes) = sweep::nearest_preset(catalog, design)?;
     let is_shown = |key: &str| {
         key != "seed"
             && (["generations", "population"].contains(&key)
@@ -240,7 +243,7 @@ fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
     let settings = varied.chain([("seed".to_owned(), seeds)]).chain(fixed);
     let rows = settings
         .map(|(key, value)| vec![("Setting", Entry::Text(key)), ("Values", Entry::Text(value))]);
-    let text = format!("All other settings are those of the preset “{}”.", design.base.study());
+    let text = format!("All other settings are those of the preset “{preset}”.");
     let mut items =
         vec![Item::Table(Caption::new("design", "Design", text), Sheet::from_rows(rows))];
 
@@ -257,12 +260,18 @@ fn methods(catalog: &Catalog, results: &Results) -> Result<Vec<Item>> {
         )));
     }
     items.push(Item::Paragraph(format!(
-        "This report is by morphevo {}, with version {} of the study's model. Each row of runs.csv has its \
-         run's version, and ends with a command that repeats the run under that version. The first is:",
+        "This report is by morphevo {}, with version {} of the study's model.",
         env!("CARGO_PKG_VERSION"),
         results.model_version
     )));
-    items.push(Item::Command(results.records[0].command.clone()));
+    if !results.is_told() {
+        let text = "Each row of runs.csv has its run's version, and ends with a command that repeats the \
+                    run under that version. The first is:";
+        items.extend([
+            Item::Paragraph(text.into()),
+            Item::Command(results.records[0].command.clone()),
+        ]);
+    }
     Ok(items)
 }
 

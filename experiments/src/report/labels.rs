@@ -63,6 +63,13 @@ impl Labels {
         self.quantities.contains_key(quantity)
     }
 
+    /// A formula is given as it was typed, unless it is one quantity.
+    pub fn formula(&self, text: &str) -> Measure {
+        let (name, unit) =
+            self.quantities.get(text).cloned().unwrap_or((text.into(), String::new()));
+        Measure { column: text.to_owned(), name, unit, scale: None }
+    }
+
     /// Labels a column by its parts: `knee_fresh_score` is the knee's score on fresh trials.
     pub fn measure(&self, column: &str) -> Measure {
         let (whose, rest) = match column.starts_with("fresh_") {

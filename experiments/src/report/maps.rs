@@ -40,7 +40,8 @@ pub fn figures(results: &Results) -> Vec<Item> {
 }
 
 fn along(results: &Results, axis: &MapAxis, elites: &[&Elite]) -> Figure {
-    let [x, y] = [&axis.formula, "score"].map(|name| Axis::numbers(results.measure(name).label()));
+    let [x, y] =
+        [&axis.formula, "score"].map(|name| Axis::numbers(results.labels.formula(name).label()));
     let dots = elites.iter().map(|elite| (elite.place[0], elite.score)).collect();
     let panel = Panel { marks: vec![Mark::Markers(dots, Style::nth(0))], ..Panel::new("", x, y) };
     Figure { panels: vec![panel], columns: 1, height: Some(240.0), ..Figure::default() }
@@ -82,7 +83,7 @@ fn tiled(results: &Results, axes: &[MapAxis], elites: &[&Elite]) -> Figure {
         let best = cells.entry([x.of(elite), y.of(elite)]).or_insert(elite.score);
         *best = best.max(elite.score);
     }
-    let measure = |bins: &Bins| results.measure(&axes[bins.index].formula);
+    let measure = |bins: &Bins| results.labels.formula(&axes[bins.index].formula);
     let panel = |(bin, cells): (u32, BTreeMap<[u32; 2], f64>)| {
         let title = layer.as_ref().map(|layer| {
             format!("{} {:.2} to {:.2}", measure(layer).name, layer.edge(bin), layer.edge(bin + 1))

@@ -24,7 +24,7 @@ mod rows;
 mod tables;
 mod trend;
 
-use crate::sweep::{Plan, State};
+use crate::sweep::Plan;
 use crate::{Catalog, Result};
 use std::path::PathBuf;
 
@@ -59,6 +59,9 @@ pub fn write(
     let results = results::Results::new(catalog, plan, records)?;
     let document = frame::document(catalog, &results)?;
     let page = folder.write(&document, &frame::runs_table(&results))?;
-    let done = results.records.iter().filter(|record| record.state == State::Done).count();
-    Ok(Report { page, done, warnings: document.warnings })
+    Ok(Report { page, done: results.done_count(), warnings: document.warnings })
+}
+
+pub(crate) fn is_from_rows(plan: &Plan) -> bool {
+    rows::stand_in(plan).is_some()
 }

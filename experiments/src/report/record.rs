@@ -22,8 +22,10 @@ pub const CURVES: [&str; 5] =
 pub struct Record {
     pub run: Run,
     pub state: State,
-    /// A command that repeats this run alone.
+    /// A command that repeats this run alone, unless it `is_told`.
     pub command: String,
+    /// Whether a program gave it its scores.
+    pub is_told: bool,
     pub data: RunData,
     /// The cells of a MAP-Elites map.
     pub elites: Vec<Elite>,
@@ -68,7 +70,7 @@ pub fn read_all(
 impl Record {
     pub fn new(run: Run, state: State, command: String) -> Self {
         let (data, elites, audit, link) = Default::default();
-        Self { run, state, command, data, elites, audit, link }
+        Self { run, state, command, is_told: false, data, elites, audit, link }
     }
 
     pub fn flags(&self) -> Vec<&str> {
@@ -84,7 +86,9 @@ impl Record {
             let file = Path::new(&rows::folder(plan, run)).join("config.toml");
             command = format!("{} run {}", quote(program), quote(&file.to_string_lossy()));
         }
-        let mut record = Self::new(run, state, command);
+        let is_told = folder.outside_scores().exists();
+        let command = if is_told { String::new() } else { command };
+        let mut record = Self { is_told, ..Self::new(run, state, command) };
         if let Some(checkpoint) = &checkpoint {
             let experiment = &*config.experiment()?;
             let finished =
@@ -121,7 +125,7 @@ impl Finished<'_> {
         self.paper.digest.iter().for_each(|digest| digest(data));
         data.survivors.clear();
         data.curves.retain(|column, _| self.is_drawn(column));
-        if analysis.fresh_evaluations > 0 {
+        if analysis.fresh_evaluations > 0 && !record.is_told {
             self.try_afresh(&champion, analysis.fresh_evaluations, data)?;
         }
         if analysis.audit {

@@ -66,13 +66,17 @@ impl<'a> Results<'a> {
         let design = &plan.design;
         let experiment = |condition| design.config(Run { condition, replicate: 0 })?.experiment();
         let (mut score_labels, mut maps) = (BTreeSet::new(), Vec::new());
+        let first = experiment(0)?;
+        let mut paper = paper_of(&*first);
         for condition in 0..design.conditions() {
             let experiment = experiment(condition)?;
+            // One margin serves all conditions, so it is the strictest.
+            let scales = [paper.score_scale, paper_of(&*experiment).score_scale];
+            paper.score_scale = scales.into_iter().flatten().reduce(f64::min);
             score_labels.insert(experiment.score_label().to_owned());
             maps.push(experiment.map().to_vec());
         }
-        let first = experiment(0)?;
-        let mut paper = paper_of(&*first);
+        let has_one_score = score_labels.len() == 1 && !records.iter().any(|one| one.is_told);
 
         let changes = sweep::changes(catalog, &design.base)?.into_iter().map(|entry| entry.key);
         let varied = design.factors.iter().filter(|factor| factor.levels.len() > 1);
@@ -101,7 +105,7 @@ impl<'a> Results<'a> {
             plan,
             follows_paper,
             departures,
-            labels: Labels::new(&*first, &paper, score_labels.len() == 1),
+            labels: Labels::new(&*first, &paper, has_one_score),
             score_labels,
             maps,
             model_version: first.model_version(),
@@ -117,6 +121,15 @@ impl<'a> Results<'a> {
             group_label,
             paper,
         })
+    }
+
+    pub fn done_count(&self) -> usize {
+        self.records.iter().filter(|record| record.state == State::Done).count()
+    }
+
+    /// Whether its scores came from a program, as only a single run's can.
+    pub fn is_told(&self) -> bool {
+        self.records[0].is_told
     }
 
     pub fn analysis(&self) -> &Analysis {

@@ -45,9 +45,9 @@ pub fn summary(results: &Results, measures: &[Measure]) -> Item {
         row
     };
     let text = match results.plan.design.runs {
-        1 => "Each run's values in its last generation.".to_owned(),
+        1 => "Each run's final values.".to_owned(),
         runs => format!(
-            "Mean ± standard deviation in the last generation, over the runs that are done of {runs}."
+            "Mean ± standard deviation of the final values, over the runs that are done of {runs}."
         ),
     };
     let sheet = Sheet::from_rows(results.conditions().into_iter().map(row));

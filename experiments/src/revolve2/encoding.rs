@@ -55,13 +55,19 @@ impl Encoding for ModularEncoding {
         Some(first.distance(second))
     }
 
-    /// The [`Design::weights`], with -1 as 0 and 1 as 1.
+    /// The [`Design::weights`], with minus `brain.weight_limit` as 0 and plus it as 1.
     fn parameters(&self, robot: &Robot) -> Option<Vec<f64>> {
-        Some(robot.design().weights().map(|weight| (f64::from(weight) + 1.0) / 2.0).collect())
+        let limit = self.settings.brain.weight_limit;
+        Some(robot.design().weights().map(|it| (f64::from(it) / limit + 1.0) / 2.0).collect())
+    }
+
+    fn has_bounded_parameters(&self) -> bool {
+        self.settings.brain.clip_weights
     }
 
     fn with_parameters(&self, robot: &Robot, parameters: &[f64]) -> Option<Robot> {
-        let weights = parameters.iter().map(|share| self.settings.bounded(2.0 * share - 1.0));
+        let limit = self.settings.brain.weight_limit;
+        let weights = parameters.iter().map(|it| self.settings.bounded((2.0 * it - 1.0) * limit));
         Some(robot.with_weights(weights, &self.settings))
     }
 

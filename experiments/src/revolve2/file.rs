@@ -107,6 +107,8 @@ impl Design {
         let name = file.path.display();
         if document.internal.is_none() && !design.internal.is_empty() {
             warnings.push(format!("{name}: it has no `internal` weights, so they are all 0"));
+        } else if document.pairs.is_none() && !design.pairs.is_empty() {
+            warnings.push(format!("{name}: it has no `pairs`, so no hinge is coupled to another"));
         }
         if let Some([first, second]) = design.body.intersection() {
             warnings.push(format!("{name}: modules {first} and {second} intersect as assembled"));

@@ -223,9 +223,13 @@ fn loci(design: &Design, settings: &Settings) -> Vec<usize> {
 }
 
 impl Settings {
-    /// A weight within `brain.weight_limit`. One that is not a number becomes 0.
+    /// A weight within its limits. One that is not a number becomes 0.
     pub(super) fn bounded(&self, weight: f64) -> f32 {
-        let limit = self.brain.weight_limit;
+        let limit = if self.brain.clip_weights {
+            self.brain.weight_limit
+        } else {
+            super::file::WEIGHT_LIMIT
+        };
         if weight.is_nan() { 0.0 } else { weight.clamp(-limit, limit) as f32 }
     }
 }

@@ -20,7 +20,15 @@ const MORE: &[&str] = &["mean_score", "mean_parts", "mean_motors", "mean_symmetr
 
 /// Its claims are about its own genes and tasks, so other settings get none.
 pub(super) fn paper(settings: &Settings) -> Paper {
-    let labels = &[("complexity", "Complexity (0 to 1)")];
+    let labels = &[
+        ("complexity", "Complexity (0 to 1)"),
+        (LATE[0][0], "Newborns' score before learning"),
+        (LATE[1][0], "Newborns' score after learning"),
+        (LATE[2][0], "Newborns' gain by learning"),
+        (LATE[0][1], "Late newborns' score before learning"),
+        (LATE[1][1], "Late newborns' score after learning"),
+        (LATE[2][1], "Late newborns' gain by learning"),
+    ];
     let is_its_task = matches!(settings.task, Scenario::Waypoints | Scenario::Turning);
     if !is_its_task || settings.brain.encoding != BrainEncoding::Grid {
         return Paper { labels, ..Paper::default() };
@@ -28,7 +36,16 @@ pub(super) fn paper(settings: &Settings) -> Paper {
     Paper {
         citation: "Luo, Miras, Tomczak and Eiben (2023)",
         factors: &[FACTOR],
-        fixed: &["fitness", "search", "cost"],
+        fixed: &[
+            "fitness",
+            "search",
+            "cost",
+            "environment",
+            "obstacles",
+            "world.floor",
+            "world.height_map",
+            "world.gravity",
+        ],
         levels: vec![
             LevelName::new(FACTOR, false, "Darwinian", "D"),
             LevelName::new(FACTOR, true, "Lamarckian", "L"),

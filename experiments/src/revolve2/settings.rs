@@ -79,8 +79,10 @@ crate::settings! {
         start: [f64; 2] = [FRAC_1_SQRT_2, -FRAC_1_SQRT_2], in -1000.0..=1000.0;
         /// Whether those states are clipped to plus and minus 1 in each tick. Targets always are.
         clip_states: bool = true;
-        /// Weights that evolve or are learnt stay within plus and minus this, in rad/s.
-        weight_limit: f64 = 1.0, in 0.0..=WEIGHT_LIMIT;
+        /// The range of weights is plus and minus this, in rad/s. Steps of learning are shares of it.
+        weight_limit: f64 = 1.0, in 0.001..=WEIGHT_LIMIT;
+        /// Whether weights that evolve or are learnt stay within that range.
+        clip_weights: bool = true;
         /// For "grid" and "direct", the chance of each gene to move.
         mutation: f64 = 0.8, in 0.0..=1.0;
         /// The standard deviation of that move.

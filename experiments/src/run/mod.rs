@@ -18,6 +18,7 @@ pub use folder::{Lock, RunFolder};
 pub use history::History;
 
 pub use pick::{Change, Pick, REPLAY_LIMIT, Span, too_many_robots};
+pub(crate) use results::are_whole;
 pub use results::population_table;
 pub(crate) use source::is_snapshot;
 pub use source::{Source, StoredRun};
@@ -124,6 +125,7 @@ fn open(
         results::write(folder, &stored, experiment, &*evolution)?;
         return Ok(Opening::Over(Ending::Restored, stored));
     }
+    record::require_unedited(folder, &stored)?;
     (stored.config, stored.generations) = (fresh.config, fresh.generations);
     ready(lock, stored, evolution)
 }

@@ -109,7 +109,7 @@ fn prepare(
 }
 
 impl Pick {
-    /// A stored trial as it is, or simulated anew if another trial or other conditions are asked for.
+    /// A stored trial as it is, or simulated anew if a trial or other conditions are asked for.
     pub fn of_trial(
         &self,
         catalog: &Catalog,
@@ -117,7 +117,7 @@ impl Pick {
         replay: Replay,
         change: Option<Change>,
     ) -> Result<Loaded> {
-        if change.is_none() && self.trial.is_none_or(|index| index == replay.trial.index) {
+        if change.is_none() && self.trial.is_none() {
             return Ok(Loaded::new(path, replay));
         }
         let (config, experiment) = prepare(catalog, path, &replay.config, change)?;

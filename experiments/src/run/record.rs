@@ -8,6 +8,9 @@ use crate::{Error, Result, Table};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+const EDITED: &str = "it is not as the run wrote it, so it was not changed. Move it out of the \
+                      folder, and the same command makes it again";
+
 /// What one generation adds to each file.
 pub(super) struct News {
     pub history: Vec<u8>,
@@ -28,7 +31,7 @@ impl Record {
     /// Brings the files back to what they were at `checkpoint`.
     pub fn open(folder: &RunFolder, checkpoint: &Checkpoint) -> Result<Self> {
         files::write_atomically(&folder.config(), &checkpoint.config)?;
-        let rows = checkpoint.history.to_table().to_csv_part(checkpoint.generation() > 0);
+        let rows = generation_rows(checkpoint);
         files::write_unsynced(&folder.generations(), &rows)?;
         let [history, individuals] = checkpoint.extents.map(|extent| extent.length);
         let resumed = (individuals > 0).then(|| Appended::open(folder.individuals(), individuals));
@@ -61,6 +64,10 @@ impl Record {
     }
 }
 
+fn generation_rows(checkpoint: &Checkpoint) -> String {
+    checkpoint.history.to_table().to_csv_part(checkpoint.generation() > 0)
+}
+
 /// The rows of `individuals.csv` for some newborns.
 pub(super) fn individuals_table(newborns: &[Newborn], measures: &[String]) -> Table {
     let mut table = Table::new(["id", "born", "parent_1", "parent_2", "score", "complexity"]);
@@ -91,6 +98,22 @@ impl RunFolder {
     }
 }
 
+/// Refuses to go on from `checkpoint` if [`Record::open`] would erase a user's edits. A kill may
+/// leave `generations.csv` short, and either table too long, but not once the run is finished.
+pub(super) fn require_unedited(folder: &RunFolder, checkpoint: &Checkpoint) -> Result<()> {
+    let (rows, may_be_longer) = (generation_rows(checkpoint), !checkpoint.is_finished());
+    let found = std::fs::read(folder.generations()).unwrap_or_default();
+    let births = folder.individuals().metadata().map_or(0, |file| file.len());
+    if !(rows.as_bytes().starts_with(&found) || may_be_longer && found.starts_with(rows.as_bytes()))
+    {
+        Err(Error::in_file(&folder.generations(), EDITED))
+    } else if !may_be_longer && (1..births).contains(&checkpoint.extents[1].length) {
+        Err(Error::in_file(&folder.individuals(), EDITED))
+    } else {
+        Ok(())
+    }
+}
+
 /// Makes any [lost files](RunFolder::lost_files) again. One that has been changed may hold a user's
 /// work, so it is refused, unless it is the `individuals.csv` of a run that `is_over`.
 pub(super) fn restore(
@@ -103,9 +126,7 @@ pub(super) fn restore(
     let (paths, lost) = (folder.vouched_for(), folder.lost_files(checkpoint));
     for (path, extent) in paths.iter().zip(checkpoint.extents).take(if is_over { 1 } else { 2 }) {
         if !lost.contains(path) && !extent.is_start_of(path)? {
-            let message = "it is not as the run wrote it, so nothing was changed. Move it out of \
-                           the folder, and the same command makes it again";
-            return Err(Error::in_file(path, message));
+            return Err(Error::in_file(path, EDITED));
         }
     }
     if lost.is_empty() {

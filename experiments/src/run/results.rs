@@ -21,7 +21,7 @@ fn final_files(folder: &RunFolder, evolution: &dyn Evolution) -> Vec<PathBuf> {
 }
 
 /// Whether a finished run has all its files. Those of format 1 are left as they are.
-pub(super) fn are_whole(
+pub(crate) fn are_whole(
     folder: &RunFolder,
     checkpoint: &Checkpoint,
     experiment: &dyn Experiment,

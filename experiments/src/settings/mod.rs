@@ -7,6 +7,7 @@
 mod assignment;
 mod declare;
 mod entry;
+pub(crate) mod extending;
 mod formula;
 mod invalid;
 mod spelling;

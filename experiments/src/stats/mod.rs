@@ -19,7 +19,7 @@ pub use holm::holm;
 pub use interaction::{Interaction, interaction};
 pub use intervals::{Shift, mean_interval, shift};
 pub use means::{equivalence, student_t, welch_t};
-pub use ranks::{mann_whitney, wilcoxon};
+pub use ranks::{mann_whitney, signed_rank_balance, wilcoxon};
 pub use shape::{levene, shapiro_wilk};
 
 /// The outcome of a test.

@@ -65,9 +65,7 @@ pub fn wilcoxon(differences: &[f64]) -> Test {
     let (ranks, ties) = ranks(&signed.iter().map(|value| value.abs()).collect::<Vec<_>>());
     let count = signed.len() as f64;
     let total = count * (count + 1.0) / 2.0;
-    let rising: f64 =
-        ranks.iter().zip(&signed).filter(|(_, value)| **value > 0.0).map(|(rank, _)| rank).sum();
-    let statistic = rising.min(total - rising);
+    let statistic = (total - signed_rank_balance(differences).abs()) / 2.0;
     let is_plain = ties == 0.0 && signed.len() == differences.len();
     let tail = if differences.len() <= if is_plain { 50 } else { 13 } {
         exact_signed_tail(statistic, &ranks)
@@ -76,6 +74,13 @@ pub fn wilcoxon(differences: &[f64]) -> Test {
         normal_tail((total / 2.0 - statistic) / variance.sqrt())
     };
     Test { statistic, p: (2.0 * tail).clamp(0.0, 1.0) }
+}
+
+/// The rank sum of the positive `differences`, by size, less that of the negative ones.
+pub fn signed_rank_balance(differences: &[f64]) -> f64 {
+    let signed = differences.iter().filter(|&&value| value != 0.0);
+    let (ranks, _) = ranks(&Vec::from_iter(signed.clone().map(|value| value.abs())));
+    ranks.iter().zip(signed).map(|(rank, &value)| rank.copysign(value)).sum()
 }
 
 /// The chance that a random subset of `ranks` sums to at most `sum`. It counts in half ranks.

@@ -112,7 +112,8 @@ impl<S: Study> Blueprint for Typed<S> {
         }
         let (settings, study) = (tables.0, S::new(tables.1)?);
         let aims = study.aims();
-        let choice = Choice::new(&settings, aims.simplicity.is_some(), own)?;
+        let is_bounded = study.encoding().has_bounded_parameters();
+        let choice = Choice::new(&settings, aims.simplicity.is_some(), is_bounded, own)?;
         let scoring = Scoring::new(&settings, study.task().measures(), aims, &choice)?;
         let setup = Setup { study, settings, choice, scoring };
         setup.check_trials()?;
@@ -162,8 +163,9 @@ impl<S: Study> Setup<S> {
 
     fn check_trials(&self) -> Result<(), Invalid> {
         let task = self.study.task();
-        let rescored = if task.rescores_survivors() { self.most_survivors() } else { 0 };
-        let robots = self.settings.population.max(self.settings.brood()).max(rescored);
+        let keeps_parents = task.rescores_survivors() && !self.choice.replaces_parents;
+        let rescored = if keeps_parents { self.most_survivors() } else { 0 };
+        let robots = self.settings.population.max(self.settings.brood().saturating_add(rescored));
         match robots.saturating_mul(task.trials() as usize) {
             ..=TRIAL_LIMIT => Ok(()),
             trials => Err(Invalid::new(
@@ -198,7 +200,9 @@ impl<S: Study> Setup<S> {
 
     fn check_learning(&self) -> Result<(), Invalid> {
         let (encoding, settings) = (self.study.encoding(), &self.settings.learning);
-        let Some(schooling) = settings.schooling() else { return Ok(()) };
+        let Some(schooling) = settings.schooling(encoding.has_bounded_parameters()) else {
+            return Ok(());
+        };
         let is_limited = schooling.method == learning::Method::CmaEs;
         self.check_parameters(
             "learning.method",
@@ -240,8 +244,7 @@ impl<S: Study> Setup<S> {
         let size = |genome| snapshot::encode(&genome).map_or(SIZE_LIMIT, |bytes| bytes.len());
         let (genome, settings) =
             (self.some_founders().map(size).max().unwrap_or(0), &self.settings);
-        let has_brains =
-            self.choice.method == Method::CmaEs || settings.learning.schooling().is_some();
+        let has_brains = self.choice.method == Method::CmaEs || settings.learning.is_on();
         let genome = genome + if has_brains { 8 * self.most_parameters().unwrap_or(0) } else { 0 };
         // A survivor's outcome is stored twice. Each number takes up to 9 bytes, and ids and the like
         // take fewer than ten numbers.

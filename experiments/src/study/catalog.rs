@@ -2,14 +2,12 @@
 
 use super::blueprint::{Blueprint, Typed};
 use super::{Config, OwnSearches, RobotFile, Search, Study, Workload};
+use crate::settings::extending::{extended_file, names_base};
 use crate::settings::{Assignment, Origin, Setting, suggest};
 use crate::{Error, Result, files};
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
-
-/// How long a chain of files that extend each other may be.
-const EXTENDS_LIMIT: usize = 16;
 
 /// A list of studies and searches. [`Catalog::builtin`] has morphevo's own; [`Catalog::with`] and
 /// [`Catalog::with_search`] add yours.
@@ -169,17 +167,7 @@ impl Catalog {
         if let Some(preset) = self.preset(source) {
             return preset;
         }
-        let path = origin.folder().join(source);
-        if path.is_dir() {
-            return Err(origin.error(format!("`{source}` is a folder; name a settings file")));
-        } else if !path.exists() {
-            let hint = suggest(source, self.presets());
-            return Err(origin.error(format!("`{source}` is neither a preset nor a file{hint}")));
-        } else if depth > EXTENDS_LIMIT {
-            let message =
-                format!("more than {EXTENDS_LIMIT} files extend each other; is there a loop?");
-            return Err(origin.error(message));
-        }
+        let path = extended_file(source, origin, depth, self.presets())?;
         let assignments = self.read(&path, omissions)?;
         self.resolve_at(&path, assignments, depth, omissions)
     }
@@ -229,10 +217,6 @@ impl Catalog {
         };
         config.with(&rest)
     }
-}
-
-fn names_base(assignment: &Assignment) -> bool {
-    assignment.key == "study" || assignment.key == "extends"
 }
 
 /// Refuses settings that would give other results than the file at `path` asks for.

@@ -81,6 +81,11 @@ pub trait Encoding: Send + Sync {
         None
     }
 
+    /// Whether CMA-ES must keep the [`Encoding::parameters`] within 0..1.
+    fn has_bounded_parameters(&self) -> bool {
+        true
+    }
+
     /// The same body with other [`Encoding::parameters`], which may lie outside 0..1. If there are
     /// too few, the rest stay as they are.
     fn with_parameters(&self, _: &Self::Robot, _parameters: &[f64]) -> Option<Self::Robot> {

@@ -329,8 +329,9 @@ impl<S: Study> Evolution for Run<S> {
 
         if self.population.is_empty() {
             return Err(Error::failure(format!(
-                "no individual survived generation {}, in which {failed} of {evaluated} diverged or \
-                 had no finite score; check the physics settings and any formulas",
+                "no individual survived generation {}, in which {failed} of {evaluated} diverged, \
+                 did not fit at their start or had no finite score; check `limits`, the physics \
+                 settings and any formulas",
                 self.progress.generation
             )));
         }

@@ -25,7 +25,8 @@ pub(super) struct InnateScore(pub f64);
 impl<S: Study> Run<S> {
     /// Lets everyone who has no outcome yet learn. After a break, the next call starts again.
     pub(super) fn learn_in_lockstep(&mut self, watch: Watcher) -> ControlFlow<()> {
-        let Some(schooling) = self.setup.settings.learning.schooling() else {
+        let is_bounded = self.setup.study.encoding().has_bounded_parameters();
+        let Some(schooling) = self.setup.settings.learning.schooling(is_bounded) else {
             return ControlFlow::Continue(());
         };
         let pupils = self.population.ids::<Without<Without<(), &Outcome>, &InnateScore>>();

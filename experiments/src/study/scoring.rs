@@ -51,7 +51,8 @@ pub(super) struct Scoring {
     descriptors: Vec<Formula>,
     grid_point: Vec<Formula>,
     objectives: Vec<Formula>,
-    simplicity: Option<f64>,
+    /// The chance that simplicity counts in a generation, and its place among the objectives.
+    cost: Option<(f64, usize)>,
 }
 
 impl Scoring {
@@ -76,7 +77,7 @@ impl Scoring {
             descriptors: parse("descriptors", descriptors, &columns)?,
             grid_point: parse("descriptors", map.iter().map(|axis| &axis.formula), &columns)?,
             objectives: parse("objectives", &choice.objectives, &with_novelty)?,
-            simplicity: aims.simplicity,
+            cost: aims.simplicity.zip(choice.cost),
             measures,
             map,
         })
@@ -112,15 +113,21 @@ impl Scoring {
     /// Gives everyone [`Objectives`]. In a generation that does not charge for complexity, all are
     /// equally simple.
     pub fn set_objectives(&self, population: &mut Population, random: &mut Random) {
-        let is_free = self.simplicity.is_some_and(|chance| !random.chance(chance));
+        let waived = self.cost.filter(|&(chance, _)| !random.chance(chance));
         population.derive::<(&Outcome, &Novelty), _>(|(outcome, novelty)| {
-            let row = [outcome.row(), vec![novelty.distance, novelty.outscored]].concat();
-            let mut objectives = values(&self.objectives, &row);
-            if let Some(simplicity) = objectives.last_mut().filter(|_| is_free) {
-                *simplicity = 0.0;
+            let mut objectives = self.objectives_of(outcome, novelty);
+            if let Some((_, simplicity)) = waived {
+                objectives[simplicity] = 0.0;
             }
             Objectives(objectives)
         });
+    }
+
+    pub fn objectives_of(&self, outcome: &Outcome, novelty: &Novelty) -> Vec<f64> {
+        values(
+            &self.objectives,
+            &[outcome.row(), vec![novelty.distance, novelty.outscored]].concat(),
+        )
     }
 }
 

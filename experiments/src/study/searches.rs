@@ -79,14 +79,19 @@ pub(super) struct Choice {
     pub search: Arc<dyn AnySearch>,
     /// The formulas that it ranks on.
     pub objectives: Vec<String>,
+    /// The place of simplicity among them, if it is there as a cost.
+    pub cost: Option<usize>,
+    /// Whether a generation is its children, and at most a few elites.
+    pub replaces_parents: bool,
     pub warnings: Vec<String>,
 }
 
 impl Choice {
-    /// With `has_cost`, simplicity is one more objective.
+    /// With `has_cost`, simplicity is one more objective. `is_bounded` is said of brains' numbers.
     pub fn new(
         settings: &EvolutionSettings,
         has_cost: bool,
+        is_bounded: bool,
         own: &OwnSearches,
     ) -> Result<Self, Invalid> {
         let name = &settings.search.0;
@@ -105,10 +110,19 @@ impl Choice {
             true => settings.objectives.clone(),
             false => defaults.iter().map(|&formula| formula.to_owned()).collect(),
         };
-        if has_cost {
-            objectives.retain(|formula| formula != SIMPLICITY);
+        if has_cost && !objectives.iter().any(|formula| formula == SIMPLICITY) {
             objectives.push(SIMPLICITY.to_owned());
         }
+        let cost = objectives.iter().position(|formula| has_cost && formula == SIMPLICITY);
+        let is_plain_neat = method == Method::Neat && objectives.len() == 1;
+        if is_plain_neat && settings.brood() < settings.population {
+            let message = "under \"neat\" children replace their parents, so it needs at least as many \
+                           `children` as `population`";
+            return Err(Invalid::new(&["children", "search"], message));
+        }
+        let replaces_parents = is_plain_neat
+            || method == Method::CmaEs
+            || settings.selection.replacement == Replacement::Comma;
 
         let ignores_score = method == Method::Drift
             || [&["novelty"][..], &["novelty", SIMPLICITY]].contains(&defaults);
@@ -128,8 +142,8 @@ impl Choice {
         ];
         let doubts = doubts.into_iter().filter(|(holds, _)| *holds);
         let warnings = doubts.map(|(_, doubt)| format!("the search \"{name}\" {doubt}")).collect();
-        let search = build(method, settings, objectives.len(), own);
-        Ok(Self { method, search, objectives, warnings })
+        let search = build(method, settings, objectives.len(), is_bounded, own);
+        Ok(Self { method, search, objectives, cost, replaces_parents, warnings })
     }
 }
 
@@ -143,10 +157,13 @@ fn check(settings: &EvolutionSettings, method: Method) -> Result<(), Invalid> {
         let message =
             "MAP-Elites keeps each elite until it is beaten, so it needs plus replacement";
         Err(Invalid::new(&["selection.replacement", "search"], message))
-    } else if method == Method::CmaEs && settings.learning.schooling().is_some() {
+    } else if method == Method::CmaEs && settings.learning.is_on() {
         let message =
             "\"cma-es\" already tunes brains; choose another search, or no `learning.method`";
         Err(Invalid::new(&["learning.method", "search"], message))
+    } else if method == Method::CmaEs && settings.brood() < 2 {
+        let message = "\"cma-es\" learns by comparing children, so it needs two or more";
+        Err(Invalid::new(&["children", "population", "search"], message))
     } else if settings.objectives.len() == 1 {
         let message = "`objectives` needs two or more formulas; give a single one as `fitness`";
         Err(Invalid::new(&["objectives"], message))
@@ -162,6 +179,7 @@ fn build(
     method: Method,
     settings: &EvolutionSettings,
     objectives: usize,
+    is_bounded: bool,
     own: &OwnSearches,
 ) -> Arc<dyn AnySearch> {
     let (selection, species, several) =
@@ -191,7 +209,7 @@ fn build(
             parent_share: species.parent_share,
             elite_species_size: species.elite_size,
         }),
-        Method::CmaEs => Arc::new(Tuning { step: settings.cma.step }),
+        Method::CmaEs => Arc::new(Tuning { step: settings.cma.step, is_bounded }),
         Method::Own(place) => own.0[place].1.clone(),
     }
 }

@@ -157,14 +157,24 @@ crate::choice! {
 }
 
 impl LearningSettings {
-    pub(super) fn schooling(&self) -> Option<Schooling> {
+    pub(super) fn schooling(&self, is_bounded: bool) -> Option<Schooling> {
         let method = match self.method {
             LearningMethod::None => return None,
             LearningMethod::CmaEs => Method::CmaEs,
             LearningMethod::RevDe => Method::RevDe,
         };
         let population = (self.population > 0).then_some(self.population.max(2));
-        Some(Schooling { method, evaluations: self.evaluations, population, step: self.step })
+        Some(Schooling {
+            method,
+            evaluations: self.evaluations,
+            population,
+            step: self.step,
+            is_bounded,
+        })
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        self.method != LearningMethod::None
     }
 
     pub(super) fn is_inherited(&self, is_founder: bool) -> bool {

@@ -5,7 +5,7 @@ use super::scoring::column_name;
 use super::searches::Method;
 use super::{Evolution, Outcome, Study};
 use crate::Table;
-use morphevo_engine::evolution::{GridPoint, Id, Novelty, Objectives, grid, pareto};
+use morphevo_engine::evolution::{GridPoint, Id, Novelty, grid, pareto};
 
 /// A generation's row of `generations.csv`: each column's name and value.
 pub type Summary = Vec<(String, f64)>;
@@ -45,7 +45,7 @@ impl<S: Study> Run<S> {
 
     /// Means over the newborns who have a score both before and after learning.
     fn learning_statistics(&self) -> Vec<(&'static str, f64)> {
-        if self.setup.settings.learning.schooling().is_none() {
+        if !self.setup.settings.learning.is_on() {
             return Vec::new();
         }
         let pairs =
@@ -96,8 +96,9 @@ impl<S: Study> Run<S> {
         let numbers = 1..=self.setup.choice.objectives.len();
         let mut table = Table::new(["id", "score", "complexity"]);
         table.columns.extend(numbers.map(|number| format!("objective_{number}")));
-        let rows = self.population.query::<(&Id, &Outcome, &Objectives), _>(|(id, it, point)| {
-            [&[id.0 as f64, it.score, it.complexity], &point.0[..]].concat()
+        let rows = self.population.query::<(&Id, &Outcome, &Novelty), _>(|(id, it, novelty)| {
+            let objectives = self.setup.scoring.objectives_of(it, novelty);
+            [vec![id.0 as f64, it.score, it.complexity], objectives].concat()
         });
         let points: Vec<&[f64]> = rows.iter().map(|row| &row[3..]).collect();
         for place in pareto::fronts(&points).into_iter().next().unwrap_or_default() {

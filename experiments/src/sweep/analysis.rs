@@ -25,10 +25,6 @@ impl Analysis {
     /// Applies an assignment, whose key may begin with `report.`.
     pub fn set(&mut self, Assignment { key, value, origin }: &Assignment) -> Result<()> {
         let name = key.strip_prefix("report.").unwrap_or(key);
-        // Every design that version 0.1 stored has this key. No interval resamples any more.
-        if name == "resamples" {
-            return Ok(());
-        }
         let mut fields = self.fields();
         let Some(index) = fields.iter().position(|field| field.key == name) else {
             let hint = suggest(name, fields.iter().map(|field| field.key.as_str()));

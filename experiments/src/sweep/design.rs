@@ -1,11 +1,10 @@
 //! What a sweep runs: settings, factors, and a number of runs.
 
-use super::naming::Naming;
 use super::{Analysis, Factor};
 use crate::settings::{Assignment, Origin, Value, suggest};
 use crate::{Config, Error, Result};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use toml::Value as Toml;
 
 const FACTOR_LIMIT: usize = 16;
@@ -23,6 +22,8 @@ pub struct Design {
     pub runs: u32,
     /// How the results are to be analysed.
     pub analysis: Analysis,
+    /// Whether it was told so. If not, a folder that it joins keeps its own analysis.
+    pub states_analysis: bool,
     /// The [`Study::MODEL_VERSION`](crate::Study::MODEL_VERSION) that it is bound to, if any.
     pub model_version: Option<u32>,
 }
@@ -40,7 +41,14 @@ impl Design {
     /// Ten runs with these settings, and no factors yet.
     pub fn new(base: Config) -> Self {
         let analysis = Analysis::default();
-        Self { base, factors: Vec::new(), runs: 10, analysis, model_version: None }
+        Self {
+            base,
+            factors: Vec::new(),
+            runs: 10,
+            analysis,
+            states_analysis: false,
+            model_version: None,
+        }
     }
 
     /// This design with one more layer on top: settings, `runs`, `factors.KEY`, `names.KEY` and
@@ -65,7 +73,12 @@ impl Design {
         match key.split_once('.').unwrap_or((key, "")) {
             ("runs", "") => self.runs = whole_number()?,
             ("model_version", "") => self.model_version = Some(whole_number()?),
-            ("report", _) => self.analysis.set(assignment)?,
+            // Every design of format 1 has this key. No interval resamples any more.
+            ("report", "resamples") => {}
+            ("report", _) => {
+                self.analysis.set(assignment)?;
+                self.states_analysis = true;
+            }
             ("factors", setting) => {
                 let values = value.as_array().filter(|_| !setting.is_empty()).ok_or_else(|| {
                     origin.error("a factor is a list of values under [factors], as in `cost = [false, true]`")
@@ -145,7 +158,7 @@ impl Design {
             if let Some(bound) = self.model_version.replace(version).filter(|&old| old != version) {
                 return Err(Error::input(format!(
                     "this sweep is for model version {bound}, and this morphevo has version {version}; \
-                     remove `model_version` to run it afresh"
+                     to run it afresh, remove `model_version` from a copy of its file, and choose a new --out"
                 )));
             }
         }
@@ -239,11 +252,6 @@ impl Design {
         let pairs = self.factors.iter().zip(self.levels(run.condition));
         layer.extend(pairs.map(|(factor, level)| assignment_of(factor, level)));
         self.base.clone().with(&layer)
-    }
-
-    /// A run's folder within a new sweep's, such as `runs/environment=4/cost=true/seed=3`.
-    pub fn path(&self, run: Run) -> PathBuf {
-        Naming::Readable.path(self, run)
     }
 }
 

@@ -15,13 +15,15 @@ use std::path::Path;
 const PROBE_LIMIT: usize = 24;
 /// Enough individuals to fill the lanes of a few packs.
 const PROBE_POPULATION: usize = 32;
+/// Enough evaluations of a life to outweigh breeding.
+const PROBE_EVALUATIONS: usize = 10;
 /// The CPU seconds after which the trial runs, together, start no more generations.
 const BUDGET: f64 = 12.0;
 
 /// What one run will cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
-    /// CPU seconds for each generation.
+    /// CPU seconds for the mean generation.
     pub generation_seconds: f64,
     /// The number of generations.
     pub generations: u32,
@@ -47,7 +49,7 @@ pub fn estimate(
 
     let mean = |rate: fn(&Rates) -> f64| rates.values().map(rate).sum::<f64>() / rates.len() as f64;
     let typical = Rates {
-        seconds_per_birth: mean(|rates| rates.seconds_per_birth),
+        seconds_per_evaluation: mean(|rates| rates.seconds_per_evaluation),
         fixed_bytes: mean(|rates| rates.fixed_bytes),
         bytes_per_survivor: mean(|rates| rates.bytes_per_survivor),
         bytes_per_birth: mean(|rates| rates.bytes_per_birth),
@@ -60,7 +62,7 @@ pub fn estimate(
 }
 
 struct Rates {
-    seconds_per_birth: f64,
+    seconds_per_evaluation: f64,
     fixed_bytes: f64,
     bytes_per_survivor: f64,
     bytes_per_birth: f64,
@@ -70,23 +72,48 @@ struct Rates {
 impl Rates {
     fn at(&self, config: &Config) -> Estimate {
         let (population, generations) = (config.population() as f64, config.generations());
+        let births = births(config, generations);
+        let seconds = self.seconds_per_evaluation * evaluations_per_birth(config) * births;
         Estimate {
-            generation_seconds: self.seconds_per_birth * population,
+            generation_seconds: seconds / f64::from(generations),
             generations,
             bytes: self.fixed_bytes
                 + self.bytes_per_survivor * population
-                + (self.bytes_per_birth * population + self.bytes_per_generation)
-                    * f64::from(generations),
+                + self.bytes_per_birth * births
+                + self.bytes_per_generation * f64::from(generations),
         }
     }
+}
+
+fn count(config: &Config, key: &str) -> usize {
+    config.get(key).and_then(toml::Value::as_integer).unwrap_or_default() as usize
+}
+
+/// The founders and children of the first `generations`.
+fn births(config: &Config, generations: u32) -> f64 {
+    let (population, children) = (config.population(), count(config, "children"));
+    let brood = if children == 0 { population } else { children };
+    population as f64 + brood as f64 * f64::from(generations.max(1) - 1)
+}
+
+fn evaluations_per_birth(config: &Config) -> f64 {
+    let learns = config.get("learning.method").and_then(toml::Value::as_str) != Some("none");
+    1.0 + if learns { count(config, "learning.evaluations") as f64 } else { 0.0 }
 }
 
 fn probe(catalog: &Catalog, config: Config, budget: f64) -> Result<Rates> {
     let set = |config: &Config, key: &str, value: usize| {
         config.clone().with([&Assignment::new(key, value as i64, Origin::Default)])
     };
-    let small = set(&config, "population", config.population().min(PROBE_POPULATION));
-    let config = small.ok().filter(|small| small.experiment().is_ok()).unwrap_or(config);
+    let limits = [
+        ("population", PROBE_POPULATION),
+        ("children", PROBE_POPULATION),
+        ("learning.evaluations", PROBE_EVALUATIONS),
+    ];
+    let config = limits.into_iter().fold(config, |config, (key, limit)| {
+        let small = set(&config, key, count(&config, key).min(limit));
+        small.ok().filter(|small| small.experiment().is_ok()).unwrap_or(config)
+    });
     let scratch =
         tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
     let folder = RunFolder::new(scratch.path());
@@ -109,10 +136,12 @@ fn probe(catalog: &Catalog, config: Config, budget: f64) -> Result<Rates> {
 
     let (last, middle) = (times.len() - 1, (times.len() - 1) / 2);
     let seconds = (times[last] - times[middle]) / (last - middle).max(1) as f64;
-    Ok(rates(&folder, &checkpoint, seconds, config.population() as f64))
+    Ok(rates(&folder, &checkpoint, seconds, &config))
 }
 
-fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, population: f64) -> Rates {
+/// `seconds` are those of a generation after the first.
+fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, config: &Config) -> Rates {
+    let brood = births(config, 2) - births(config, 1);
     let size = |path: &Path| path.metadata().map_or(0.0, |metadata| metadata.len() as f64);
     let files = std::fs::read_dir(folder.path()).into_iter().flatten().flatten();
     let total: f64 = files.map(|file| size(&file.path())).sum();
@@ -120,18 +149,17 @@ fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, population: 
     let of_births = size(&folder.history()) + size(&folder.individuals());
     let of_generations = size(&folder.generations());
     Rates {
-        seconds_per_birth: seconds / population,
+        seconds_per_evaluation: seconds / (brood * evaluations_per_birth(config)),
         fixed_bytes: total - of_survivors - of_births - of_generations,
-        bytes_per_birth: of_births / population / f64::from(checkpoint.generation().max(1)),
-        bytes_per_survivor: of_survivors / population,
+        bytes_per_birth: of_births / births(config, checkpoint.generation()),
+        bytes_per_survivor: of_survivors / config.population() as f64,
         bytes_per_generation: of_generations / f64::from(checkpoint.generation().max(1)),
     }
 }
 
 /// Runs `work` and all its packs on a single new thread, whose CPU time is then the work's own.
 fn on_one_thread<R: Send>(work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let pool = pool.map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
+    let pool = crate::threads::pool(1)?;
     // A rayon thread that waited in `install` itself would start the next probe meanwhile.
     let result = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
     result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))

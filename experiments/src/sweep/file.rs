@@ -1,7 +1,8 @@
 //! Reading and writing a design as TOML.
 
 use super::{Analysis, Design, Factor, Level};
-use crate::settings::{Assignment, Entry, Origin, Setting, suggest};
+use crate::settings::extending::{extended_file, names_base};
+use crate::settings::{Assignment, Entry, Origin, Setting};
 use crate::{Catalog, Config, Result, files};
 use std::path::Path;
 use toml::Value as Toml;
@@ -34,9 +35,6 @@ pub(crate) fn names_sweep(catalog: &Catalog, source: &str) -> bool {
         && catalog.load(source).is_err()
         && (has_sweep_keys() || Design::load(catalog, source).is_ok())
 }
-
-/// How long a chain of files that extend each other may be.
-const EXTENDS_LIMIT: usize = 16;
 
 impl Design {
     /// The design in a sweep preset or file. Whatever [`Catalog::load`] reads is a design too,
@@ -100,6 +98,23 @@ pub(crate) fn changes(catalog: &Catalog, config: &Config) -> Result<Vec<Entry>> 
     Ok(config.differences(&preset).into_iter().map(|(entry, _)| entry.clone()).collect())
 }
 
+/// The preset of its study from which a design's fixed settings differ least, and those that do.
+pub(crate) fn nearest_preset(
+    catalog: &Catalog,
+    design: &Design,
+) -> Result<(&'static str, Vec<Entry>)> {
+    let mut presets = Vec::new();
+    for name in catalog.presets() {
+        let preset = catalog.load(name)?;
+        if preset.study() == design.base.study() {
+            let changes = design.base.differences(&preset).into_iter().map(|(it, _)| it.clone());
+            let is_fixed = |it: &Entry| it.key != "seed" && design.factor(&it.key).is_none();
+            presets.push((name, Vec::from_iter(changes.filter(is_fixed))));
+        }
+    }
+    Ok(presets.into_iter().min_by_key(|(_, changes)| changes.len()).expect("a study is a preset"))
+}
+
 struct Loader<'a> {
     catalog: &'a Catalog,
     depth: usize,
@@ -108,25 +123,15 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn load(&mut self, source: &str, origin: &Origin) -> Result<Design> {
         let is_source = |name: &str| name.eq_ignore_ascii_case(source);
-        let path = origin.folder().join(source);
         self.depth += 1;
         if let Some((name, text)) = PRESETS.iter().find(|(name, _)| is_source(name)) {
             return self
                 .resolve(Path::new(name), Assignment::parse_document(Path::new(name), text)?);
         } else if self.catalog.presets().into_iter().any(is_source) {
             return self.catalog.load(source).map(Design::new);
-        } else if path.is_dir() {
-            let advice = "name a settings file, such as a sweep's design.toml";
-            return Err(origin.error(format!("`{source}` is a folder; {advice}")));
-        } else if !path.exists() {
-            let presets = PRESETS.iter().map(|(name, _)| *name).chain(self.catalog.presets());
-            let hint = suggest(source, presets);
-            return Err(origin.error(format!("`{source}` is neither a preset nor a file{hint}")));
-        } else if self.depth > EXTENDS_LIMIT {
-            let message =
-                format!("more than {EXTENDS_LIMIT} files extend each other; is there a loop?");
-            return Err(origin.error(message));
         }
+        let presets = PRESETS.iter().map(|(name, _)| *name).chain(self.catalog.presets());
+        let path = extended_file(source, origin, self.depth, presets.collect())?;
         match Assignment::parse_document(&path, &files::read_text(&path)?) {
             Ok(assignments) if assignments.iter().any(names_base) => {
                 self.resolve(&path, assignments)
@@ -147,8 +152,4 @@ impl Loader<'_> {
         };
         design.with(&rest)
     }
-}
-
-fn names_base(assignment: &Assignment) -> bool {
-    assignment.key == "study" || assignment.key == "extends"
 }

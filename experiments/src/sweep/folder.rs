@@ -84,14 +84,14 @@ impl SweepFolder {
 
     /// What [`SweepFolder::open`] would give, without recording it.
     pub fn plan(&self, catalog: &Catalog, asked: &Design) -> Result<Plan> {
-        self.plan_over(self.stored_if_usable(catalog)?.as_ref(), asked)
+        self.plan_over(catalog, self.stored_if_usable(catalog)?.as_ref(), asked)
     }
 
     /// Records that the folder is to hold the runs of `asked`, besides any that it holds already.
     /// A folder with other settings or other files is refused, and left as it is.
     pub fn open(&self, catalog: &Catalog, asked: &Design) -> Result<Plan> {
         let stored = self.stored_if_usable(catalog)?;
-        let plan = self.plan_over(stored.as_ref(), asked)?;
+        let plan = self.plan_over(catalog, stored.as_ref(), asked)?;
         let is_recorded =
             stored.is_some_and(|stored| stored.design.to_toml() == plan.design.to_toml());
         if is_recorded && !self.names().any(|name| name.starts_with(PARTIAL_PREFIX)) {
@@ -100,7 +100,7 @@ impl SweepFolder {
         // Shards that start together take turns, and each looks again at what the others wrote.
         let _lock = self.lock(catalog)?;
         let stored = self.stored(catalog)?;
-        let plan = self.plan_over(stored.as_ref(), asked)?;
+        let plan = self.plan_over(catalog, stored.as_ref(), asked)?;
         match stored.filter(|old| old.design.factors.len() < plan.design.factors.len()) {
             None => files::write_atomically(&self.design_file(), plan.design_text())?,
             Some(old) if moves(&old, &plan).iter().any(|[from, _]| from.is_locked()) => {
@@ -115,12 +115,15 @@ impl SweepFolder {
         Ok(plan)
     }
 
-    fn plan_over(&self, stored: Option<&Plan>, asked: &Design) -> Result<Plan> {
+    fn plan_over(&self, catalog: &Catalog, stored: Option<&Plan>, asked: &Design) -> Result<Plan> {
         let asked = asked.clone().checked()?;
         let joined = stored.map_or(Ok(asked.clone()), |stored| stored.design.joined(&asked));
         let design = joined.map_err(|reason| self.refusal(reason))?;
         let naming = stored.map_or(Naming::Readable, |stored| stored.naming);
         let plan = Plan { folder: self.clone(), runs: design.runs_of(&asked), design, naming };
+        if let Some(stored) = stored {
+            stored.require_within(catalog, &plan.design).map_err(|reason| self.refusal(reason))?;
+        }
         // It could be written, but never read again.
         if plan.design_text().len() as u64 > files::TEXT_LIMIT {
             return Err(Error::input(format!(
@@ -254,11 +257,31 @@ impl Plan {
             let folder = self.run_folder(run);
             // Settings can be large, and most runs of a large sweep have yet to start.
             match folder.path().exists() || failure_note(&folder).exists() {
-                true => Ok(State::read(catalog, &self.design.config(run)?, &folder).0),
+                true => Ok(State::of_work(catalog, &self.design.config(run)?, &folder)),
                 false => Ok(State::Missing),
             }
         };
         self.runs.par_iter().map(state).collect()
+    }
+
+    /// Refuses a design with fewer generations if a run of this one has passed them, or may yet.
+    fn require_within(&self, catalog: &Catalog, shorter: &Design) -> Result<()> {
+        let (old, new) = (self.design.base.generations(), shorter.base.generations());
+        if new >= old || shorter.factor("generations").is_some() {
+            return Ok(());
+        }
+        let is_past = |state: &State| match *state {
+            State::Done | State::Running(_) => true,
+            State::Stopped(saved) => saved > new,
+            State::Failed(_) | State::Missing => false,
+        };
+        let all = Self { runs: self.design.all_runs(), ..self.clone() };
+        match all.states(catalog)?.iter().any(is_past) {
+            false => Ok(()),
+            true => Err(Error::input(format!(
+                "`generations` is {old} there and {new} here, and a run is past that or in progress"
+            ))),
+        }
     }
 
     /// Each factor's level and the seed of a run, under [`Plan::columns`].

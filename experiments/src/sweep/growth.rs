@@ -7,12 +7,12 @@ use toml::Value as Toml;
 
 impl Design {
     /// The least design that has all runs of this one and of `asked`. They may differ in runs,
-    /// factors and levels, and `asked` may have more generations.
+    /// factors and levels, and `asked` sets the number of generations.
     pub(super) fn joined(&self, asked: &Self) -> Result<Self> {
         self.check_fixed_settings(asked)?;
         let mut joined = self.clone();
         joined.runs = self.runs.max(asked.runs);
-        if asked.analysis != Default::default() {
+        if asked.states_analysis || asked.analysis != Default::default() {
             joined.analysis = asked.analysis.clone();
         }
         let generations = i64::from(asked.base.generations());
@@ -21,8 +21,7 @@ impl Design {
         for key in self.factors.iter().chain(&asked.factors).map(|factor| &factor.key) {
             joined.set_factor(join(self.as_factor(key), asked.as_factor(key))?)?;
         }
-        joined.check_size()?;
-        Ok(joined)
+        joined.checked()
     }
 
     fn check_fixed_settings(&self, asked: &Self) -> Result<()> {
@@ -35,11 +34,10 @@ impl Design {
                 "its runs were made with model version {old}, and this morphevo has version {new}"
             )));
         }
-        let goes_further = asked.base.generations() > self.base.generations();
         let name = |value: &Toml| Level::new(value.clone()).name;
         let conflicts: Vec<String> = (self.base.differences(&asked.base).into_iter())
             .filter(|(old, _)| self.factor(&old.key).or(asked.factor(&old.key)).is_none())
-            .filter(|(old, _)| !(old.key == "generations" && goes_further))
+            .filter(|(old, _)| old.key != "generations")
             .map(|(old, new)| {
                 format!("`{}` is {} there and {} here", old.key, name(&old.value), name(&new.value))
             })
@@ -87,6 +85,13 @@ fn join(old: Factor, new: Factor) -> Result<Factor> {
         if has_all { Factor { levels: Vec::new(), ..new.clone() } } else { old.clone() };
     for level in new.levels {
         match old.position(&level.value) {
+            Some(index) if level.is_renamed() && level.name != old.levels[index].name => {
+                let (key, name) = (&old.key, &old.levels[index].name);
+                return Err(Error::input(format!(
+                    "a level of `{key}` is named `{name}` there, as its folders are, and `{}` here",
+                    level.name
+                )));
+            }
             Some(index) if has_all => joined.levels.push(old.levels[index].clone()),
             Some(_) => {}
             None => joined.levels.push(level),

@@ -22,7 +22,7 @@ pub use design::{Design, Run};
 pub use estimate::{Estimate, estimate};
 pub use factor::{Factor, Level};
 pub use file::{PRESETS, is_preset};
-pub(crate) use file::{changes, names_sweep};
+pub(crate) use file::{changes, names_sweep, nearest_preset};
 pub use folder::{Plan, SweepFolder};
 pub use schedule::{Event, Tally, execute};
 pub use shard::Shard;

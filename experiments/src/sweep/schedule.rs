@@ -64,9 +64,7 @@ pub fn execute(
     let count =
         |change: &dyn Fn(&mut Tally)| change(&mut tally.lock().expect("counting cannot panic"));
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool =
-        pool.map_err(|cause| Error::failure(format!("cannot start {threads} threads: {cause}")))?;
+    let pool = crate::threads::pool(threads)?;
     // Without it, a late thread could steal a pack first, and then bury that run under its whole loop.
     let all_started = Barrier::new(pool.current_num_threads());
     pool.broadcast(|_| {

@@ -1,6 +1,6 @@
 //! The state of one run of a sweep, as its folder shows it.
 
-use crate::run::{Checkpoint, RunFolder};
+use crate::run::{self, Checkpoint, RunFolder};
 use crate::{Catalog, Config, Error, Result, files};
 use std::path::PathBuf;
 
@@ -54,8 +54,8 @@ impl State {
             Err(error) => return (Self::Failed(error.to_string()), None),
         };
         let saved = checkpoint.as_ref().map(Checkpoint::generation);
-        let has_history = checkpoint.as_ref().is_some_and(Checkpoint::has_history);
-        let state = if saved == Some(config.generations()) && has_history {
+        let is_over = checkpoint.as_ref().is_some_and(|it| it.is_finished() && it.has_history());
+        let state = if saved == Some(config.generations()) && is_over {
             return (Self::Done, checkpoint);
         } else if folder.is_locked() {
             Self::Running(saved.unwrap_or(0))
@@ -65,6 +65,16 @@ impl State {
             saved.map_or(Self::Missing, Self::Stopped)
         };
         (state, None)
+    }
+
+    /// The same, but a finished run that has lost a file is not done until that is made again.
+    pub(super) fn of_work(catalog: &Catalog, config: &Config, folder: &RunFolder) -> Self {
+        let (state, checkpoint) = Self::read(catalog, config, folder);
+        let is_whole = |it: &Checkpoint| run::are_whole(folder, it, &*config.experiment()?);
+        match checkpoint {
+            Some(it) if is_whole(&it) == Ok(false) => Self::Stopped(it.generation()),
+            _ => state,
+        }
     }
 }
 
@@ -81,7 +91,7 @@ fn read_own_checkpoint(
     let stored = catalog.parse(&folder.checkpoint(), &checkpoint.config)?;
     let differences = stored.differences(config);
     let differs = differences.iter().find(|(entry, _)| match entry.key.as_str() {
-        "generations" => checkpoint.generations > config.generations(),
+        "generations" => checkpoint.generation() > config.generations(),
         _ => true,
     });
     match differs {

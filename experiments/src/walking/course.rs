@@ -172,6 +172,9 @@ fn check_task(rules: &Rules) -> Result<(), Invalid> {
     if rules.task == Scenario::Chasing && rules.lights.is_empty() {
         let message = "chasing needs a light; add one, as in `lights = [[1.0, 0.0, 0.1]]`";
         Err(Invalid::new(&["task", "lights"], message))
+    } else if rules.task == Scenario::Chasing && rules.limits.needs_motor {
+        let message = "in chasing 0 is the best score, so `limits.needs_motor` must be false";
+        Err(Invalid::new(&["limits.needs_motor", "task"], message))
     } else if !(1..=WAYPOINT_LIMIT).contains(&rules.waypoints.points.len()) {
         let message = format!("`waypoints.points` must list from 1 to {WAYPOINT_LIMIT} points");
         Err(Invalid::new(&["waypoints.points"], message))

@@ -13,6 +13,8 @@ crate::settings! {
         /// A robot starts on the ground under its core, and may be lifted by this much more to
         /// clear what is under its limbs, in m. One that needs more does not fit, and has no score.
         max_lift: f64 = 0.05, in 0.0..=1000.0;
+        /// Whether a robot with no motor scores 0, so that it gains nothing by falling over.
+        needs_motor: bool = false;
         /// Whether a trial has no score if the core's motion changes by more than the next two
         /// settings allow: RoboGen's `capAcceleration`.
         cap_acceleration: bool = false;
@@ -23,7 +25,7 @@ crate::settings! {
         /// Whether a motor that reverses too often burns out, which ends the trial. The robot is
         /// scored where it stands.
         burn_out: bool = false;
-        /// The most reversals a second that a motor then stands, over any half second: RoboGen's
+        /// The most reversals a second that a motor then tolerates, over any half second: RoboGen's
         /// `maxDirectionShiftsPerSecond`.
         max_reversals: f64 = 16.0, in 0.0..=1_000_000.0;
     }

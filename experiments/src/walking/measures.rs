@@ -99,7 +99,13 @@ pub(super) struct Scoring<'a> {
 impl Scoring<'_> {
     /// The score that the robot would get at some moment.
     pub fn score(&self, moment: &Moment) -> f64 {
-        self.course.rules.score(self.offset(moment), &moment.readings)
+        let (rules, model) = (&self.course.rules, self.entrant.robot.model());
+        if rules.limits.needs_motor
+            && !model.bodies.iter().any(|it| it.joint.is_some_and(|joint| joint.motor.is_some()))
+        {
+            return 0.0;
+        }
+        rules.score(self.offset(moment), &moment.readings)
     }
 
     /// A trial that failed has no ending, and so no score and no measure of its motion.

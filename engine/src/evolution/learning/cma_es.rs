@@ -60,9 +60,9 @@ impl CmaEs {
             && self.paths.iter().all(|path| path.len() == self.mean.len())
     }
 
-    /// A round's points. The search is unbounded, and each point is folded back into 0..1 as between
-    /// two mirrors, so that there is no plateau beyond the ends to get lost on.
-    pub fn ask(&mut self, count: usize, random: &mut Random) -> Vec<Vec<f64>> {
+    /// A round's points. If the space `is_bounded`, each is folded back into 0..1 as between two
+    /// mirrors, so that there is no plateau beyond the ends to get lost on.
+    pub fn ask(&mut self, count: usize, is_bounded: bool, random: &mut Random) -> Vec<Vec<f64>> {
         let factor = cholesky(&self.covariance);
         let draw = |_| {
             let normal: Vec<f64> = self.mean.iter().map(|_| random.normal()).collect();
@@ -70,7 +70,8 @@ impl CmaEs {
             [normal, shaped]
         };
         self.samples = (0..count).map(draw).collect();
-        let fold = |value: f64| 1.0 - (value.rem_euclid(2.0) - 1.0).abs();
+        let fold =
+            |value: f64| if is_bounded { 1.0 - (value.rem_euclid(2.0) - 1.0).abs() } else { value };
         let point = |[_, shaped]: &[Vec<f64>; 2]| {
             self.mean.iter().zip(shaped).map(|(mean, y)| fold(mean + self.step * y)).collect()
         };
@@ -217,7 +218,7 @@ mod tests {
             let is_done = |_: &usize| {
                 let scaled = |x: Vec<f64>| loss(&Vec::from_iter(x.iter().map(|x| 10.0 * x - 5.0)));
                 let losses: Vec<f64> =
-                    optimiser.ask(count, random).into_iter().map(scaled).collect();
+                    optimiser.ask(count, true, random).into_iter().map(scaled).collect();
                 let mut order: Vec<usize> = (0..count).collect();
                 order.sort_by(|&a, &b| losses[a].total_cmp(&losses[b]));
                 optimiser.tell(order);

@@ -30,6 +30,8 @@ pub struct Schooling {
     pub population: Option<usize>,
     /// The standard deviation of the first points about the inherited one.
     pub step: f64,
+    /// Whether CMA-ES keeps its points within 0..1. RevDE never does.
+    pub is_bounded: bool,
 }
 
 /// The number of RevDE's members in Luo et al. (2023).
@@ -73,7 +75,10 @@ impl Life {
         let (members, random) = (self.members(), &mut self.random);
         self.asked = match &mut self.cma_es {
             _ if self.evaluations_left == 0 => Vec::new(),
-            Some(it) => it.ask(self.schooling.population.unwrap_or(it.default_samples()), random),
+            Some(it) => {
+                let samples = self.schooling.population.unwrap_or(it.default_samples());
+                it.ask(samples, self.schooling.is_bounded, random)
+            }
             None if self.best.len() < members => {
                 let mut vary = |x: &f64| x + self.schooling.step * random.normal();
                 (1..members).map(|_| self.best[0].0.iter().map(&mut vary).collect()).collect()
@@ -128,7 +133,8 @@ mod tests {
 
     /// The size of each round, and the best score.
     fn live(method: Method, score: impl Fn(&[f64]) -> f64) -> (Vec<usize>, Option<f64>) {
-        let schooling = Schooling { method, evaluations: 280, population: None, step: 0.25 };
+        let schooling =
+            Schooling { method, evaluations: 280, population: None, step: 0.25, is_bounded: true };
         let random = Random::stream(1, "life", 0, 0);
         let (mut life, mut rounds) =
             (Life::new(schooling, vec![0.5; 6], score(&[0.5; 6]), random), vec![]);

@@ -10,6 +10,8 @@ use crate::evolution::{Id, Lineage, Population};
 pub struct Tuning {
     /// The standard deviation of the first samples, as a share of each parameter's range.
     pub step: f64,
+    /// Whether the samples are kept within that range.
+    pub is_bounded: bool,
 }
 
 impl Search for Tuning {
@@ -26,7 +28,8 @@ impl Search for Tuning {
         let optimiser = memory.get_or_insert_with(|| {
             CmaEs::new(generation.genetics.parameters(population, parent), self.step)
         });
-        let points = optimiser.ask(generation.children, &mut generation.random("samples", 0));
+        let random = &mut generation.random("samples", 0);
+        let points = optimiser.ask(generation.children, self.is_bounded, random);
         points.into_iter().map(|parameters| Birth::Tuned { parent, parameters }).collect()
     }
 

@@ -19,7 +19,8 @@ pub fn table(caption: &Caption, sheet: &Sheet) -> String {
     let float = |(index, rows): (usize, &[Vec<Entry>])| {
         let Caption { name, title, text } = caption.part(index, count);
         // LaTeX numbers tables itself, so the report's number is left out.
-        let title = title.split_once(". ").map_or(&*title, |(_, rest)| rest);
+        let numbered = title.split_once(". ").filter(|(number, _)| number.starts_with("Table "));
+        let title = numbered.map_or(&*title, |(_, rest)| rest);
         let rows: String = rows.iter().map(|row| line(row.iter().map(cell))).collect();
         format!(
             "\\begin{{table*}}\n\\centering\\small\n\\caption{{{}. {}}}\n\\label{{tab:{name}}}\n\

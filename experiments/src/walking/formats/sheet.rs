@@ -20,6 +20,20 @@ pub(in crate::walking) fn read(
         lines
             .filter(|(_, text)| text.contains(|it: char| !it.is_whitespace() && !",;".contains(it)))
     };
+    // Among a grid's rows, one of empty cells may be a blank line, or a row of missing numbers.
+    let among_rows = lines().next().zip(lines().last()).map(|(first, last)| first.0..last.0);
+    let is_gap = |(line, text): &(usize, &str)| {
+        among_rows.as_ref().is_some_and(|rows| rows.contains(line))
+            && text.contains([',', ';'])
+            && cells(text).all(str::is_empty)
+    };
+    if let Some((line, _)) = numbered_lines(&text).find(is_gap).filter(|_| forms.is_empty()) {
+        return Err(Error::at_line(
+            path,
+            line,
+            "this row's cells are all empty; fill them, or take it out",
+        ));
+    }
     let empty_cells_before = |text| cells(text).take_while(|cell| cell.is_empty()).count();
     // What all of several rows have before them is a margin. In one row it may be a missing number.
     let margin = lines().nth(1).and(lines().map(|(_, text)| empty_cells_before(text)).min());
@@ -106,6 +120,8 @@ impl Sheet {
             && is_form(numbers.len())
             && (is_spaced_evenly || !is_form(cells.len()));
         match (cells.iter().position(|cell| cell.is_empty()), &self.places) {
+            (Some(0), _) if self.forms.is_empty() => Err("cell 1 is empty; fill it, or if it is the corner \
+                of a table's labels, save the numbers alone, in pandas with `header=False, index=False`".into()),
             (Some(index), _) if !is_aligned => {
                 Err(format!("cell {} is empty; fill it, or take out its separator", index + 1))
             }
