@@ -5,7 +5,7 @@ use crate::workers::Threads;
 use crate::{raise, settings};
 use morphevo::study::{AnyGenome, AnyRobot, Candidate};
 use morphevo::{Catalog, Config, Result, RobotFile, Trial, cli};
-use numpy::{IntoPyArray, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
