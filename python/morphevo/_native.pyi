@@ -22,6 +22,7 @@ __all__ = [
     "read_table",
     "recognise",
     "suggest",
+    "write_file",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
