@@ -1,4 +1,4 @@
-//! Files that the first release wrote open whole and play, whatever has become of the physics.
+//! Files of every released format open whole and play, whatever has become of the physics.
 //!
 //! If one of these fails, a stored type has changed its layout, and users' files would fail too.
 //! Keep a reader for the old layout; do not make the fixtures again.
@@ -90,4 +90,19 @@ fn a_stored_run_or_sweep_is_replayed_and_reported_but_never_changed() {
     let history = rows(&bench.text("sweep/runs/cost=true/seed=2/generations.csv"));
     assert_eq!((runs.len(), &runs[3]["best_score"]), (4, &history[1]["best_score"]));
     assert!(stored.iter().all(|(path, bytes)| bench.read(path.to_str().unwrap()) == *bytes));
+}
+
+/// Once a study's model version rises, its run here must be refused where it now verifies and resumes.
+#[test]
+fn runs_of_format_2_replay_verify_and_resume() {
+    let bench = Workbench::new();
+    let stored = contents(&fixture("snapshots/format-2"));
+    stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
+    for run in ["walkers", "teams", "learners"] {
+        assert_says(&bench.succeed(&format!("replay {run} --verify")), &["verified: all"]);
+        let others = bench.succeed(&format!("replay {run} --generation 1 --member 3 --id 5"));
+        assert_says(&others, &["Champion of generation 1", "Rank 3 of", "Individual 5"]);
+        bench.succeed(&format!("run {run} --set generations=3"));
+        assert_eq!(rows(&bench.text(&format!("{run}/generations.csv"))).len(), 3);
+    }
 }
