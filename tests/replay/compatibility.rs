@@ -100,8 +100,11 @@ fn runs_of_format_2_replay_verify_and_resume() {
     stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
     for run in ["walkers", "teams", "learners"] {
         assert_says(&bench.succeed(&format!("replay {run} --verify")), &["verified: all"]);
-        let others = bench.succeed(&format!("replay {run} --generation 1 --member 3 --id 5"));
-        assert_says(&others, &["Champion of generation 1", "Rank 3 of", "Individual 5"]);
+        let picks =
+            [("generation 1", "generation 1"), ("member 3", "Rank 3"), ("id 5", "Individual 5")];
+        for (pick, title) in picks {
+            assert_says(&bench.succeed(&format!("replay {run} --{pick}")), &[title]);
+        }
         bench.succeed(&format!("run {run} --set generations=3"));
         assert_eq!(rows(&bench.text(&format!("{run}/generations.csv"))).len(), 3);
     }

@@ -1,7 +1,7 @@
 //! The published claims, and every interval in `docs/replication.md`, are what today's report makes of
 //! the rows in `experiments/results`.
 
-use crate::support::{repository, rows};
+use crate::support::{morphevo, repository, rows, succeed};
 use morphevo::sweep::SweepFolder;
 use morphevo::{Catalog, report};
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,8 +10,13 @@ use std::fs;
 type Row = BTreeMap<String, String>;
 
 const STUDIES: [&str; 3] = ["locomotion", "locomotion-as-published", "gathering"];
-const CONTROLS: [&str; 4] =
-    ["locomotion/controls", "locomotion/from-a-core", "gathering/noise", "gathering/noise-long"];
+const CONTROLS: [&str; 5] = [
+    "locomotion/controls",
+    "locomotion/contacts",
+    "locomotion/from-a-core",
+    "gathering/noise",
+    "gathering/noise-long",
+];
 const CHANGES: [&str; 2] = ["Change (%)", "Change as picked (%)"];
 
 /// The rows of some tables of a report on a published folder.
@@ -78,4 +83,17 @@ fn every_interval_on_the_page_is_one_that_a_report_gives() {
     let stated: Vec<&str> = page.match_indices("% (").map(interval).collect();
     let unknown = Vec::from_iter(stated.iter().filter(|&&one| !known.contains(one)));
     assert!(stated.len() > 50 && unknown.is_empty(), "{unknown:?}");
+}
+
+#[test]
+#[ignore = "a whole run takes a minute"]
+fn a_published_rows_command_gives_that_row_again() {
+    let published = fs::read_to_string(repository("experiments/results/locomotion/runs.csv"));
+    let mut row = rows(&published.unwrap()).remove(150);
+    let (folder, words) = (tempfile::tempdir().unwrap(), shlex::split(&row["command"]).unwrap());
+    succeed(morphevo(folder.path(), &[]).args(&words[1..]).args(["--out", "again"]));
+    succeed(&mut morphevo(folder.path(), &["report", "again"]));
+    let again = fs::read_to_string(folder.path().join("again/report/runs.csv")).unwrap();
+    row.insert("folder".to_owned(), ".".to_owned());
+    assert_eq!(rows(&again), [row]);
 }
