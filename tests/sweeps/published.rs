@@ -9,7 +9,7 @@ use std::fs;
 
 type Row = BTreeMap<String, String>;
 
-const STUDIES: [&str; 3] = ["locomotion", "locomotion-as-published", "gathering"];
+const STUDIES: [&str; 4] = ["locomotion", "locomotion-as-published", "gathering", "lamarckism"];
 const CONTROLS: [&str; 5] = [
     "locomotion/controls",
     "locomotion/contacts",
@@ -51,13 +51,15 @@ fn the_published_claims_follow_from_the_rows_and_the_page_gives_each_verdict() {
         let stored = repository(&format!("experiments/results/{study}/claims.csv"));
         let (stored, claims) =
             (rows(&fs::read_to_string(stored).unwrap()), recomputed(study, &["claims"]));
-        assert!(claims.len() > 10 && claims.len() == stored.len(), "{study}");
+        assert!(claims.len() > 3 && claims.len() == stored.len(), "{study}");
         for (claim, stored) in claims.iter().zip(&stored) {
             for (column, value) in claim.iter().filter(|(column, _)| *column != "Measure") {
                 assert_eq!(value, &stored[column], "{study}: {}: {column}", claim["Claim"]);
             }
             let mut cells =
                 Vec::from_iter(CHANGES.iter().filter_map(|column| spelt(claim, column)));
+            // With so few seeds the page gives each one's value, and no interval.
+            cells.retain(|_| study != "lamarckism");
             cells.push(claim["Verdict"].clone());
             let has_all =
                 |line: &str| cells.iter().all(|cell| line.contains(&format!("| {cell} |")));
@@ -83,6 +85,19 @@ fn every_interval_on_the_page_is_one_that_a_report_gives() {
     let stated: Vec<&str> = page.match_indices("% (").map(interval).collect();
     let unknown = Vec::from_iter(stated.iter().filter(|&&one| !known.contains(one)));
     assert!(stated.len() > 50 && unknown.is_empty(), "{unknown:?}");
+}
+
+#[test]
+fn the_page_gives_each_seeds_values_for_lamarckism() {
+    let published = fs::read_to_string(repository("experiments/results/lamarckism/runs.csv"));
+    let runs = rows(&published.unwrap());
+    let late = ["late_learning_gain", "late_score_before_learning", "late_score_after_learning"];
+    for column in late.into_iter().chain(["fresh_score"]) {
+        let value = |run: &Row| format!("{:.2}", run[column].parse::<f64>().unwrap());
+        let arm = |runs: &[Row]| Vec::from_iter(runs.iter().map(value)).join(", ");
+        let cells = Vec::from_iter(runs.chunks(runs.len() / 2).map(arm)).join(" | ");
+        assert!(page().contains(&format!("| {cells} |")), "no row has {cells}");
+    }
 }
 
 #[test]
