@@ -4,7 +4,7 @@
 //! Keep a reader for the old layout; do not make the fixtures again.
 
 use crate::support::{contents, fixture, rows};
-use crate::workbench::{Workbench, assert_says};
+use crate::workbench::{Files, Workbench, assert_says};
 use morphevo::replay::Replay;
 use morphevo::run::Checkpoint;
 
@@ -15,6 +15,13 @@ fn with_copy_of(name: &str) -> Workbench {
     let bench = Workbench::new();
     bench.write("old.snap", std::fs::read(fixture("snapshots").join(name)).unwrap());
     bench
+}
+
+/// A copy of one format's folders, and their bytes.
+fn with_folders_of(format: &str) -> (Workbench, Files) {
+    let (bench, stored) = (Workbench::new(), contents(&fixture("snapshots").join(format)));
+    stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
+    (bench, stored)
 }
 
 #[test]
@@ -63,9 +70,7 @@ fn a_stored_checkpoint_gives_up_its_history_its_champions_and_its_genomes() {
 /// Both studies' model versions have risen since, so none of these runs can go on.
 #[test]
 fn a_stored_run_or_sweep_is_replayed_and_reported_but_never_changed() {
-    let bench = Workbench::new();
-    let stored = contents(&fixture("snapshots/format-1"));
-    stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
+    let (bench, stored) = with_folders_of("format-1");
     for run in ["sweep/runs/cost=true/seed=2", "teams", "stopped"] {
         let generations = rows(&bench.text(&format!("{run}/generations.csv"))).len();
         let champions = bench.succeed(&format!("replay {run} --generation all"));
@@ -95,9 +100,7 @@ fn a_stored_run_or_sweep_is_replayed_and_reported_but_never_changed() {
 /// Once a study's model version rises, its run here must be refused where it now verifies and resumes.
 #[test]
 fn runs_of_format_2_replay_verify_and_resume() {
-    let bench = Workbench::new();
-    let stored = contents(&fixture("snapshots/format-2"));
-    stored.iter().for_each(|(path, bytes)| bench.write(path.to_str().unwrap(), bytes));
+    let (bench, _) = with_folders_of("format-2");
     for run in ["walkers", "teams", "learners"] {
         assert_says(&bench.succeed(&format!("replay {run} --verify")), &["verified: all"]);
         let picks =

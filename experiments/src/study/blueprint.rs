@@ -150,7 +150,7 @@ impl<S: Study> Blueprint for Typed<S> {
 impl<S: Study> Setup<S> {
     /// The number of individuals that the whole run bears.
     fn births(&self) -> usize {
-        self.settings.population + self.settings.brood() * (self.settings.generations as usize - 1)
+        self.settings.births(self.settings.generations)
     }
 
     fn most_survivors(&self) -> usize {

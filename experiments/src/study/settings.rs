@@ -173,7 +173,7 @@ impl LearningSettings {
         })
     }
 
-    pub(super) fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         self.method != LearningMethod::None
     }
 
@@ -184,7 +184,12 @@ impl LearningSettings {
 
 impl EvolutionSettings {
     /// The number of children in each generation.
-    pub(super) fn brood(&self) -> usize {
+    pub(crate) fn brood(&self) -> usize {
         if self.children == 0 { self.population } else { self.children }
+    }
+
+    /// The founders and children of the first `generations`.
+    pub(crate) fn births(&self, generations: u32) -> usize {
+        self.population + self.brood() * (generations.max(1) as usize - 1)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Design, Run};
 use crate::run::{self, Checkpoint, RunFolder};
 use crate::settings::{Assignment, Origin};
-use crate::{Catalog, Config, Error, Result};
+use crate::{Catalog, Config, Error, EvolutionSettings, Result};
 use cpu_time::ThreadTime;
 use morphevo_engine::Random;
 use rayon::prelude::*;
@@ -56,7 +56,8 @@ pub fn estimate(
         bytes_per_generation: mean(|rates| rates.bytes_per_generation),
     };
     let scale = |&condition: &usize| {
-        Ok((condition, rates.get(&condition).unwrap_or(&typical).at(&config(condition)?)))
+        let experiment = config(condition)?.experiment()?;
+        Ok((condition, rates.get(&condition).unwrap_or(&typical).at(experiment.settings())))
     };
     conditions.iter().map(scale).collect()
 }
@@ -70,10 +71,10 @@ struct Rates {
 }
 
 impl Rates {
-    fn at(&self, config: &Config) -> Estimate {
-        let (population, generations) = (config.population() as f64, config.generations());
-        let births = births(config, generations);
-        let seconds = self.seconds_per_evaluation * evaluations_per_birth(config) * births;
+    fn at(&self, settings: &EvolutionSettings) -> Estimate {
+        let (population, generations) = (settings.population as f64, settings.generations);
+        let births = settings.births(generations) as f64;
+        let seconds = self.seconds_per_evaluation * evaluations_per_birth(settings) * births;
         Estimate {
             generation_seconds: seconds / f64::from(generations),
             generations,
@@ -89,16 +90,9 @@ fn count(config: &Config, key: &str) -> usize {
     config.get(key).and_then(toml::Value::as_integer).unwrap_or_default() as usize
 }
 
-/// The founders and children of the first `generations`.
-fn births(config: &Config, generations: u32) -> f64 {
-    let (population, children) = (config.population(), count(config, "children"));
-    let brood = if children == 0 { population } else { children };
-    population as f64 + brood as f64 * f64::from(generations.max(1) - 1)
-}
-
-fn evaluations_per_birth(config: &Config) -> f64 {
-    let learns = config.get("learning.method").and_then(toml::Value::as_str) != Some("none");
-    1.0 + if learns { count(config, "learning.evaluations") as f64 } else { 0.0 }
+fn evaluations_per_birth(settings: &EvolutionSettings) -> f64 {
+    let learning = &settings.learning;
+    1.0 + if learning.is_on() { learning.evaluations as f64 } else { 0.0 }
 }
 
 fn probe(catalog: &Catalog, config: Config, budget: f64) -> Result<Rates> {
@@ -136,12 +130,17 @@ fn probe(catalog: &Catalog, config: Config, budget: f64) -> Result<Rates> {
 
     let (last, middle) = (times.len() - 1, (times.len() - 1) / 2);
     let seconds = (times[last] - times[middle]) / (last - middle).max(1) as f64;
-    Ok(rates(&folder, &checkpoint, seconds, &config))
+    Ok(rates(&folder, &checkpoint, seconds, config.experiment()?.settings()))
 }
 
 /// `seconds` are those of a generation after the first.
-fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, config: &Config) -> Rates {
-    let brood = births(config, 2) - births(config, 1);
+fn rates(
+    folder: &RunFolder,
+    checkpoint: &Checkpoint,
+    seconds: f64,
+    settings: &EvolutionSettings,
+) -> Rates {
+    let brood = settings.brood() as f64;
     let size = |path: &Path| path.metadata().map_or(0.0, |metadata| metadata.len() as f64);
     let files = std::fs::read_dir(folder.path()).into_iter().flatten().flatten();
     let total: f64 = files.map(|file| size(&file.path())).sum();
@@ -149,10 +148,10 @@ fn rates(folder: &RunFolder, checkpoint: &Checkpoint, seconds: f64, config: &Con
     let of_births = size(&folder.history()) + size(&folder.individuals());
     let of_generations = size(&folder.generations());
     Rates {
-        seconds_per_evaluation: seconds / (brood * evaluations_per_birth(config)),
+        seconds_per_evaluation: seconds / (brood * evaluations_per_birth(settings)),
         fixed_bytes: total - of_survivors - of_births - of_generations,
-        bytes_per_birth: of_births / births(config, checkpoint.generation()),
-        bytes_per_survivor: of_survivors / config.population() as f64,
+        bytes_per_birth: of_births / settings.births(checkpoint.generation()) as f64,
+        bytes_per_survivor: of_survivors / settings.population as f64,
         bytes_per_generation: of_generations / f64::from(checkpoint.generation().max(1)),
     }
 }

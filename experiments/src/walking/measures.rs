@@ -100,9 +100,7 @@ impl Scoring<'_> {
     /// The score that the robot would get at some moment.
     pub fn score(&self, moment: &Moment) -> f64 {
         let (rules, model) = (&self.course.rules, self.entrant.robot.model());
-        if rules.limits.needs_motor
-            && !model.bodies.iter().any(|it| it.joint.is_some_and(|joint| joint.motor.is_some()))
-        {
+        if rules.limits.needs_motor && model.motors() == 0 {
             return 0.0;
         }
         rules.score(self.offset(moment), &moment.readings)
