@@ -5,6 +5,7 @@ use super::document::{Entry, Item, Sheet, percent};
 use super::results::Results;
 use super::{tables, trend};
 use crate::paper::{Caption, Claim, Deciding, Evidence, Expected, Pair};
+use crate::stats::Shift;
 use std::collections::BTreeMap;
 
 /// "About x%" holds if the whole interval lies within this many points of x.
@@ -106,6 +107,22 @@ fn picked_on(column: &str) -> Option<String> {
     }
 }
 
+/// A shift in percent, or as a difference where a share of the baseline would say nothing.
+fn in_words(shift: &Shift) -> Option<String> {
+    let Shift { difference, interval: [low, high], change, change_interval } = *shift;
+    Some(match change.round() {
+        _ if difference.is_nan() => return None,
+        _ if change.is_nan() || (change_interval[0].is_nan() && !low.is_nan()) => {
+            let (way, ends) =
+                if difference < 0.0 { ("lower", [-high, -low]) } else { ("higher", [low, high]) };
+            format!("{way} by {}", Entry::Estimate(difference.abs(), ends).display())
+        }
+        0.0 => "within 1%".to_owned(),
+        change @ ..0.0 => format!("{}% lower", -change),
+        change => format!("{change}% higher"),
+    })
+}
+
 fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
     let judged = Judged::new(results, claim, claim.column)?;
     let picked = picked_on(claim.column).and_then(|column| Judged::new(results, claim, &column));
@@ -116,22 +133,7 @@ fn row(results: &Results, claim: &Claim) -> Option<Vec<(&'static str, Entry)>> {
     let one = &judged.overall;
     let observed = [(Some(&judged), ""), (picked.as_ref(), ", as picked")].into_iter().find_map(
         |(judged, when)| {
-            let shift = &judged?.overall.shift;
-            let size = match shift.change.round() {
-                _ if shift.difference.is_nan() => return None,
-                // A share of a baseline that may be zero says nothing.
-                change
-                    if change.is_nan()
-                        || shift.change_interval[0].is_nan() && !shift.interval[0].is_nan() =>
-                {
-                    let way = if shift.difference < 0.0 { "lower" } else { "higher" };
-                    format!("{way} by {}", Entry::Number(shift.difference.abs()).display())
-                }
-                0.0 => "within 1%".to_owned(),
-                change @ ..0.0 => format!("{}% lower", -change),
-                change => format!("{change}% higher"),
-            };
-            Some(format!("{size} {}{when}", claim.treated))
+            Some(format!("{} {}{when}", in_words(&judged?.overall.shift)?, claim.treated))
         },
     );
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
@@ -186,6 +188,7 @@ pub fn table(results: &Results) -> Option<Item> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats;
     use crate::sweep::Analysis;
 
     /// Ten runs near 100, and the same seeds moved by `shift`, give or take `noise`.
@@ -200,6 +203,19 @@ mod tests {
     fn verdict(expected: Expected, overall: &Comparison, parts: &[&Comparison]) -> &'static str {
         let parts = parts.iter().copied().cloned().collect();
         Judged { overall: overall.clone(), parts }.verdict(expected)
+    }
+
+    #[test]
+    fn a_baseline_that_may_be_zero_gives_a_difference_with_its_interval_and_no_percentage() {
+        let shift = |baseline: [f64; 3], treated: [f64; 3]| stats::shift(&baseline, &treated, 0.95);
+        // The differences are 0.9, 1 and 1.1, so the interval reaches 4.303 × 0.1 / √3 to each side.
+        let rise = shift([-0.2, -0.1, 0.0], [0.7, 0.9, 1.1]);
+        assert!(rise.change.is_nan());
+        assert_eq!(in_words(&rise).unwrap(), "higher by 1.00 [0.75, 1.25]");
+        let fall = shift([-0.2, -0.1, 0.0], [-1.1, -1.1, -1.1]);
+        assert_eq!(in_words(&fall).unwrap(), "lower by 1.00 [0.75, 1.25]");
+        let far_from_zero = shift([-10.1, -10.0, -9.9], [-8.1, -8.0, -7.9]);
+        assert_eq!(in_words(&far_from_zero).unwrap(), "20% higher");
     }
 
     #[test]

@@ -23,7 +23,8 @@ pub struct Shift {
     pub difference: f64,
     /// Its interval: `ttest_rel`'s `confidence_interval`.
     pub interval: [f64; 2],
-    /// The difference as a percentage of the size of the baseline's mean.
+    /// The difference as a percentage of the size of the baseline's mean. There is none if that mean
+    /// is zero, or if the baseline has negative values and its interval holds zero.
     pub change: f64,
     /// Its interval (Fieller, 1954). There is none if the baseline's own interval holds zero.
     pub change_interval: [f64; 2],
@@ -55,10 +56,11 @@ pub fn shift(baseline: &[f64], treated: &[f64], confidence: f64) -> Shift {
     let constant = difference * difference - t * t * difference_variance;
     let root = (linear * linear - square * constant).max(0.0).sqrt();
     let end = |side: f64| if square > 0.0 { (linear + side * root) / square } else { f64::NAN };
+    let has_no_scale = size == 0.0 || (square <= 0.0 && baseline.iter().any(|&value| value < 0.0));
     Shift {
         difference,
         interval: [-1.0, 1.0].map(|side| difference + side * t * difference_variance.sqrt()),
-        change: if size > 0.0 { 100.0 * difference / size } else { f64::NAN },
+        change: if has_no_scale { f64::NAN } else { 100.0 * difference / size },
         change_interval: [-1.0, 1.0].map(|side| 100.0 * end(side)),
     }
 }
