@@ -52,6 +52,18 @@ fn with_a_noise_score_nothing_is_learnt_but_a_cost_still_removes_sensors() {
 }
 
 #[test]
+fn noise_is_the_same_within_an_evaluation_and_drawn_afresh_for_each_further_one() {
+    let experiment = config(&["trials = 5\nscore.signal = 'noise'"]).experiment().unwrap();
+    let trials = Vec::from_iter((0..2000).map(Trial::fresh));
+    let outcomes = experiment.evaluate(&[reference_file("designed_camera")], &trials).unwrap();
+    let scores = Vec::from_iter(outcomes.iter().flatten().map(|outcome| outcome.score));
+    assert!(scores.chunks(5).all(|trials| trials == [trials[0]; 5]));
+    // A uniform number from 0 to 60 has a variance of 300.
+    let variance = mean(scores.iter().map(|score| (score - 30.0) * (score - 30.0)));
+    assert!(scores[0] != scores[5] && (variance - 300.0).abs() < 50.0, "{variance}");
+}
+
+#[test]
 fn team_size_arena_and_block_mix_have_their_effects() {
     let share = |layer: &str| {
         let experiment = config(&[SMALL, "steps = 1000", layer]).experiment().unwrap();

@@ -100,8 +100,10 @@ impl Gathering {
     fn draw_outcome(&self, controller: &Controller, trial: Trial) -> Outcome {
         let mut identity = Fingerprint::default();
         identity.add_bytes(controller_file::write(controller).as_bytes());
-        let mut random =
-            Random::stream(self.settings.seed, "noise", trial.generation.into(), identity.value());
+        // Trials past those of one evaluation belong to further ones, which each get their own draw.
+        let evaluation = u64::from(trial.index / self.settings.trials);
+        let occasion = evaluation << 32 | u64::from(trial.generation);
+        let mut random = Random::stream(self.settings.seed, "noise", occasion, identity.value());
         self.outcome(controller, random.unit() * self.full_score() / 2.0, NOT_SIMULATED)
     }
 }
