@@ -6,6 +6,7 @@ use morphevo::sweep::SweepFolder;
 use morphevo::{Catalog, report};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use tempfile::TempDir;
 
 type Row = BTreeMap<String, String>;
 
@@ -19,8 +20,8 @@ const CONTROLS: [&str; 5] = [
 ];
 const CHANGES: [&str; 2] = ["Change (%)", "Change as picked (%)"];
 
-/// The rows of some tables of a report on a published folder.
-fn recomputed(study: &str, tables: &[&str]) -> Vec<Row> {
+/// A copy of a published folder's rows, with today's report.
+fn reported(study: &str) -> TempDir {
     let (catalog, folder) = (Catalog::builtin(), tempfile::tempdir().unwrap());
     for file in ["design.toml", "runs.csv"] {
         let published = repository(&format!("experiments/results/{study}/{file}"));
@@ -28,6 +29,12 @@ fn recomputed(study: &str, tables: &[&str]) -> Vec<Row> {
     }
     let plan = SweepFolder::read(&catalog, folder.path()).unwrap();
     assert_eq!(report::write(&catalog, &plan, "morphevo", &|| {}).unwrap().done, plan.runs.len());
+    folder
+}
+
+/// The rows of some tables of a report on a published folder.
+fn recomputed(study: &str, tables: &[&str]) -> Vec<Row> {
+    let folder = reported(study);
     let table =
         |name: &&str| fs::read_to_string(folder.path().join(format!("report/tables/{name}.csv")));
     tables.iter().flat_map(table).flat_map(|text| rows(&text)).collect()
@@ -58,8 +65,6 @@ fn the_published_claims_follow_from_the_rows_and_the_page_gives_each_verdict() {
             }
             let mut cells =
                 Vec::from_iter(CHANGES.iter().filter_map(|column| spelt(claim, column)));
-            // With so few seeds the page gives each one's value, and no interval.
-            cells.retain(|_| study != "lamarckism");
             cells.push(claim["Verdict"].clone());
             let has_all =
                 |line: &str| cells.iter().all(|cell| line.contains(&format!("| {cell} |")));
@@ -88,16 +93,15 @@ fn every_interval_on_the_page_is_one_that_a_report_gives() {
 }
 
 #[test]
-fn the_page_gives_each_seeds_values_for_lamarckism() {
-    let published = fs::read_to_string(repository("experiments/results/lamarckism/runs.csv"));
-    let runs = rows(&published.unwrap());
-    let late = ["late_learning_gain", "late_score_before_learning", "late_score_after_learning"];
-    for column in late.into_iter().chain(["fresh_score"]) {
-        let value = |run: &Row| format!("{:.2}", run[column].parse::<f64>().unwrap());
-        let arm = |runs: &[Row]| Vec::from_iter(runs.iter().map(value)).join(", ");
-        let cells = Vec::from_iter(runs.chunks(runs.len() / 2).map(arm)).join(" | ");
-        assert!(page().contains(&format!("| {cells} |")), "no row has {cells}");
-    }
+fn newborns_near_a_score_of_zero_are_compared_by_their_difference_and_not_in_percent() {
+    let folder = reported("lamarckism");
+    let read = |file: &str| fs::read_to_string(folder.path().join("report").join(file)).unwrap();
+    let claim = rows(&read("tables/claims.csv")).remove(1);
+    assert_eq!(claim["Observed"], "higher by 0.376 [0.251, 0.501] when Lamarckian");
+    assert!(claim["Change (%)"].is_empty() && page().contains("| 0.38 (0.25 to 0.50) higher |"));
+    let figure = read("figures/effects.svg");
+    assert!(figure.contains("score after learning") && !figure.contains("score before learning"));
+    assert!(read("index.html").contains("score before learning” has no change in percent"));
 }
 
 #[test]

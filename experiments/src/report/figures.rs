@@ -222,6 +222,9 @@ pub fn grid(caption: &Caption, panels: Vec<Panel>, like: &Figure) -> Vec<Item> {
 
 /// A forest plot of the treatment's relative effect on each measure.
 pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
+    let has_change = |one: &Comparison| one.shift.change.is_finite();
+    let (effects, left_out): (Vec<&Effects>, Vec<&Effects>) =
+        effects.iter().partition(|effects| effects.comparisons.iter().any(has_change));
     let first = effects.first()?;
     let names: Vec<String> = first.comparisons.iter().map(|one| one.name.clone()).collect();
     let rows = Axis::categories(&results.comparison_label, &names);
@@ -248,7 +251,7 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
         panel
     };
     let figure = Figure {
-        panels: effects.iter().map(panel).collect(),
+        panels: effects.into_iter().map(panel).collect(),
         columns: 2,
         height: Some(16.0 + 15.0 * names.len() as f64),
         shares_axes: true,
@@ -260,11 +263,15 @@ pub fn effects(results: &Results, effects: &[Effects]) -> Option<Item> {
         colours: None,
     };
     let treated = if results.arms.len() == 2 { &results.arms[1].name } else { "Each treatment" };
-    let text = format!(
+    let mut text = format!(
         "{treated} against {}, with {} intervals, which are not corrected for their number. They are cut \
          {REACH_LIMIT} points from the change, and there is none if the baseline's own holds zero.",
         results.arms[0].name,
         percent(results.confidence())
     );
+    for Effects { measure, .. } in left_out {
+        text +=
+            &format!(" “{}” has no change in percent, and is in the tables alone.", measure.name);
+    }
     Some(Item::Figure(Caption::new("effects", "Effects of the treatment", text), figure))
 }
