@@ -105,6 +105,20 @@ fn newborns_near_a_score_of_zero_are_compared_by_their_difference_and_not_in_per
 }
 
 #[test]
+fn the_page_gives_each_full_length_gathering_run() {
+    let published = fs::read_to_string(repository("experiments/results/gathering/long/runs.csv"));
+    let columns = ["seed", "best_sensors", "best_complexity", "best_score", "fresh_score"];
+    let line = |run: Row| {
+        let [seed, sensors, complexity, score, fresh] =
+            columns.map(|column| run[column].parse::<f64>().unwrap());
+        let cost = if run["cost"] == "true" { "With" } else { "Without" };
+        format!("| {cost} | {seed} | {sensors} | {complexity:.2} | {score:.0} | {fresh:.0} |\n")
+    };
+    let table: String = rows(&published.unwrap()).into_iter().map(line).collect();
+    assert!(page().contains(&format!("---|\n{table}\n")), "the page should have:\n{table}");
+}
+
+#[test]
 #[ignore = "a whole run takes a minute"]
 fn a_published_rows_command_gives_that_row_again() {
     let published = fs::read_to_string(repository("experiments/results/locomotion/runs.csv"));
