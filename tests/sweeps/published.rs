@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 type Row = BTreeMap<String, String>;
 
-const STUDIES: [&str; 4] = ["locomotion", "locomotion-as-published", "gathering", "lamarckism"];
+const STUDIES: [&str; 5] =
+    ["locomotion", "locomotion-as-published", "gathering", "gathering/long", "lamarckism"];
 const CONTROLS: [&str; 5] = [
     "locomotion/controls",
     "locomotion/contacts",
@@ -102,20 +103,6 @@ fn newborns_near_a_score_of_zero_are_compared_by_their_difference_and_not_in_per
     let figure = read("figures/effects.svg");
     assert!(figure.contains("score after learning") && !figure.contains("score before learning"));
     assert!(read("index.html").contains("score before learning” has no change in percent"));
-}
-
-#[test]
-fn the_page_gives_each_full_length_gathering_run() {
-    let published = fs::read_to_string(repository("experiments/results/gathering/long/runs.csv"));
-    let columns = ["seed", "best_sensors", "best_complexity", "best_score", "fresh_score"];
-    let line = |run: Row| {
-        let [seed, sensors, complexity, score, fresh] =
-            columns.map(|column| run[column].parse::<f64>().unwrap());
-        let cost = if run["cost"] == "true" { "With" } else { "Without" };
-        format!("| {cost} | {seed} | {sensors} | {complexity:.2} | {score:.0} | {fresh:.0} |\n")
-    };
-    let table: String = rows(&published.unwrap()).into_iter().map(line).collect();
-    assert!(page().contains(&format!("---|\n{table}\n")), "the page should have:\n{table}");
 }
 
 #[test]
